@@ -5,7 +5,7 @@ LOCK := $(UV) pip compile --quiet --universal --generate-hashes --python-version
 
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: play run test faults strength bench check format texts lock
+.PHONY: play run test faults strength bench check format texts schemas lock
 
 play: .venv/.app
 	$(BIN)/pick-your-poison play $(ARGS)
@@ -38,6 +38,9 @@ format: .venv/.dev
 
 texts: .venv/.dev
 	$(BIN)/python -m tests.languages.update $(ARGS)
+
+schemas: .venv/.dev
+	$(BIN)/python -m tests.formats.schemas
 
 lock: $(UV)
 	echo uv | $(LOCK) - -o requirements/uv.txt

@@ -17,6 +17,28 @@ class Join:
 
 
 @dataclass
+class AskForSeat:
+    """From someone who cannot be sent turns yet. It is refused as a `Join` would be, and seats nobody."""
+
+    by: SeatId
+
+
+@dataclass
+class StopWaiting:
+    """They will not take the seat that they asked for. If they opened the lobby, it gets a new host."""
+
+    seat: SeatId
+
+
+@dataclass
+class Rename:
+    """The one move that a finished game takes."""
+
+    seat: SeatId
+    name: str
+
+
+@dataclass
 class Leave:
     by: SeatId
 
@@ -147,5 +169,9 @@ class TurnDelayed:
 
 
 Turn = Pick | PickTopOfDeck | TakeBack | CastVote | Ask | AnswerQuestion
-Seating = Join | Leave | ComeBack | AddStandIn | RemoveStandIn | Kick | Unreachable
-Move = Turn | Seating | Configure | Start | Skip | Pause | Resume | End | TimePassed | TurnDelayed
+Seating = Join | AskForSeat | StopWaiting | Leave | ComeBack | AddStandIn | RemoveStandIn | Kick | Unreachable
+Control = Configure | Start | Pause | Resume | End | TurnDelayed | Rename
+Move = Turn | Seating | Control | Skip | TimePassed
+
+Unattended = TimePassed | TurnDelayed | Unreachable | StopWaiting | Rename
+"""They do not show that anyone is still playing, so they do not put off closing an idle game."""

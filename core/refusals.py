@@ -32,7 +32,9 @@ class Reason(Enum):
     UNKNOWN_BUTTON = auto()
 
 
-class Refused(Exception):
+class RulesRefusal(Exception):
+    """The game's rules do not allow the move."""
+
     def __init__(self, reason: Reason, **numbers: int) -> None:
         super().__init__(reason.name)
         self.reason = reason

@@ -21,9 +21,10 @@ NO_GAME = Claim()
 
 
 def read(data: str) -> tuple[str, Claim, str] | None:
+    """The verb, claim and argument. A group's id is negative, so any other number names none."""
     if match := _DATA.fullmatch(data):
         verb, group, game, number, argument = match.groups()
-        return verb, Claim(int(group), game, int(number)), argument
+        return verb, Claim(min(int(group), 0), game, int(number)), argument
     return None
 
 

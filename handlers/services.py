@@ -26,5 +26,7 @@ class Services:
     paced: bool = True
     allowed_chats: frozenset[int] = frozenset()
     """Empty allows every group."""
+    deploy_overlap: float = 60
+    """Seconds for which a deploy may run older and newer code side by side."""
     cache: dict[str, Any] = field(default_factory=dict)
     """What this process remembers between calls. Losing it costs only a read."""

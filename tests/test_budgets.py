@@ -20,7 +20,7 @@ from tests.support.party import Party
 NOT_FOR_A_VOTE = {
     *("PIL", "aiohttp", "asyncio", "httpx", "openpyxl", "polib", "sqlite3", "telegram"),
     *("boto3", "botocore.compat", "botocore.session"),
-    *("handlers.courier", "handlers.intake.routes", "handlers.tables.tally", "handlers.views.screen"),
+    *("handlers.courier", "handlers.updates.routes", "handlers.games.results", "handlers.views.screen"),
 }
 COLD_VOTE = """
 import json, sys, time

@@ -15,7 +15,12 @@ def _pack(bits: int) -> str:
 
 
 def _unpack(value: object) -> object:
-    return int.from_bytes(zlib.decompress(b64decode(value)), "little") if isinstance(value, str) else value
+    try:
+        return (
+            int.from_bytes(zlib.decompress(b64decode(value)), "little") if isinstance(value, str) else value
+        )
+    except zlib.error as error:
+        raise ValueError("not a set of cards") from error
 
 
 CardSet = Annotated[int, BeforeValidator(_unpack), PlainSerializer(_pack, when_used="json")]

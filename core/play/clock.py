@@ -5,24 +5,17 @@ from math import ceil
 from core.moves import TurnDelayed
 from core.state.game import Game
 from core.state.options import LIMITS, Pace
-from core.state.round import Phase, Voting, Wait
+from core.state.round import Phase, Wait
 
 IDLE_LIMIT = 48 * 3600
 MAX_EXTENSION = 3600
 """The most that undelivered turns can add to a phase, so that one dead chat cannot hold a game for ever."""
 
 
-def limit(game: Game, phase: Phase) -> int | None:
-    limits = LIMITS.get(game.options.pace)
-    if limits is None:
-        return None
-    return limits.vote if isinstance(phase, Voting) else limits.card
-
-
 def new_wait(game: Game, phase: Phase, now: float) -> Wait:
     # A paused clock stands at the pause, and `resume` moves everything on from there.
     opened = game.paused_at or ceil(now)
-    seconds = limit(game, phase)
+    seconds = game.options.seconds_for(phase.name)
     return Wait(opened=opened, deadline=opened + seconds if seconds else None)
 
 
@@ -56,7 +49,7 @@ def reminder_due(game: Game) -> int | None:
     wait = game.round.wait
     if wait.reminded or wait.deadline is None:
         return None
-    return wait.deadline - (limit(game, game.round.phase) or 0) // 3
+    return wait.deadline - (game.options.seconds_for(game.round.phase.name) or 0) // 3
 
 
 def alarm(game: Game) -> int | None:

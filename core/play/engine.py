@@ -2,18 +2,19 @@
 
 from datetime import UTC, datetime
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from core import moves
 from core.birthday import first_judge
+from core.model import SeatId
 from core.play import clock, flow, seating, turns
-from core.refusals import Reason, Refused
-from core.sight import seat_view, table_view
+from core.refusals import Reason, RulesRefusal
 from core.standins import strategy
 from core.standins.ratings import Dread, rated
 from core.state.game import MIN_SEATS, Ending, Game, cards_needed, is_stand_in
 from core.state.options import Options
 from core.state.reveal import Reveal
+from core.visibility import round_view, seat_view
 
 
 class Step(NamedTuple):
@@ -21,12 +22,17 @@ class Step(NamedTuple):
     reveals: list[Reveal]
 
 
+def new_game(game_id: str, seed: str, options: Options, host: SeatId, now: float) -> Game:
+    """An empty lobby."""
+    return Game(id=game_id, seed=seed, options=options, host=host, touched=int(now))
+
+
 def apply(before: Game, move: moves.Move, now: float, dread: Dread = rated) -> Step:
-    """Raises `Refused`. A move that changes nothing gives back the same object."""
+    """Raises `RulesRefusal`. A move that changes nothing gives back the same object."""
     if isinstance(move, moves.TimePassed) and now < (clock.alarm(before) or float("inf")):
         return Step(before, [])
-    if before.ending:
-        raise Refused(Reason.GAME_OVER)
+    if before.ending and not isinstance(move, moves.Rename):
+        raise RulesRefusal(Reason.GAME_OVER)
     game = Game.model_validate(before.model_dump())  # A deep copy, several times quicker than model_copy.
     reveals = _make(game, move, now)
     reveals += flow.advance(game, now)
@@ -35,7 +41,7 @@ def apply(before: Game, move: moves.Move, now: float, dread: Dread = rated) -> S
         reveals += flow.advance(game, now)
     if game == before:
         return Step(before, [])
-    if game.ending or not isinstance(move, moves.TimePassed | moves.TurnDelayed | moves.Unreachable):
+    if game.ending != before.ending or not isinstance(move, moves.Unattended):
         game.touched = ceil(now)
     return Step(game, reveals)
 
@@ -52,7 +58,7 @@ def _make(game: Game, move: moves.Move, now: float) -> list[Reveal]:
         current.skipped += game.awaited()
         return flow.close_phase(game, current, now)
     else:
-        _direct(game, move, now)
+        _control(game, move, now)
     return []
 
 
@@ -60,6 +66,11 @@ def _reseat(game: Game, move: moves.Seating, now: int) -> None:
     match move:
         case moves.Join():
             seating.join(game, move.by, move.name)
+        case moves.AskForSeat():
+            seating.join(game.model_copy(deep=True), move.by, name="")
+            game.touched = now
+        case moves.StopWaiting():
+            seating.stop_waiting(game, move.seat)
         case moves.Leave():
             seating.leave(game, move.by, now)
         case moves.ComeBack():
@@ -72,46 +83,60 @@ def _reseat(game: Game, move: moves.Seating, now: int) -> None:
             seating.kick(game, move.seat, now, unseated=move.unseated)
         case moves.Unreachable():
             seating.go_away(game, move.seat, now)
+        case _:
+            assert_never(move)
 
 
-def _direct(game: Game, move: moves.Move, now: float) -> None:
+def _control(game: Game, move: moves.Control, now: float) -> None:
     match move:
         case moves.Configure():
             _configure(game, move.options)
         case moves.Start():
             _start(game, move, now)
         case moves.Pause():
-            if not game.started:
-                raise Refused(Reason.NOT_STARTED)
-            game.paused_at = game.paused_at or ceil(now)
+            _pause(game, now)
         case moves.Resume():
-            seating.present_seat(game, move.by)
-            if game.short_handed and not game.paused_at:
-                raise Refused(Reason.TOO_FEW_PLAYERS, needed=MIN_SEATS)
-            clock.resume(game, now)
+            _resume(game, move, now)
         case moves.TurnDelayed():
             clock.extend(game, move)
         case moves.End():
             _end(game, Ending.STOPPED)
+        case moves.Rename():
+            seating.rename(game, move.seat, move.name)
+        case _:
+            assert_never(move)
+
+
+def _pause(game: Game, now: float) -> None:
+    if not game.started:
+        raise RulesRefusal(Reason.NOT_STARTED)
+    game.paused_at = game.paused_at or ceil(now)
+
+
+def _resume(game: Game, move: moves.Resume, now: float) -> None:
+    seating.present_seat(game, move.by)
+    if game.short_handed and not game.paused_at:
+        raise RulesRefusal(Reason.TOO_FEW_PLAYERS, needed=MIN_SEATS)
+    clock.resume(game, now)
 
 
 def _configure(game: Game, options: Options) -> None:
     if game.started:
-        raise Refused(Reason.ALREADY_STARTED)
+        raise RulesRefusal(Reason.ALREADY_STARTED)
     if len(game.seats) > options.seats:
-        raise Refused(Reason.TOO_MANY_PLAYERS, players=len(game.seats), seats=options.seats)
+        raise RulesRefusal(Reason.TOO_MANY_PLAYERS, players=len(game.seats), seats=options.seats)
     game.options = options
 
 
 def _start(game: Game, move: moves.Start, now: float) -> None:
     seating.present_seat(game, move.by)
     if game.started:
-        raise Refused(Reason.ALREADY_STARTED)
+        raise RulesRefusal(Reason.ALREADY_STARTED)
     if not flow.has_enough_players(game):
-        raise Refused(Reason.TOO_FEW_PLAYERS, needed=MIN_SEATS)
+        raise RulesRefusal(Reason.TOO_FEW_PLAYERS, needed=MIN_SEATS)
     seats = [seat.id for seat in game.seats]
     if move.pile.size < (needed := cards_needed(len(seats))):
-        raise Refused(Reason.TOO_FEW_CARDS, seats=len(seats), needed=needed, cards=move.pile.size)
+        raise RulesRefusal(Reason.TOO_FEW_CARDS, seats=len(seats), needed=needed, cards=move.pile.size)
     game.started, game.pile = True, move.pile.model_copy()
     seating.settle_host(game)
     today = datetime.fromtimestamp(now, UTC).date()
@@ -133,6 +158,6 @@ def _time_passed(game: Game, now: float) -> list[Reveal]:
 
 def _end(game: Game, ending: Ending) -> None:
     if game.round:
-        table = table_view(game)
-        game.pile.discard(table.a + table.candidates)
+        played = round_view(game)
+        game.pile.discard(played.a + played.candidates)
     game.ending, game.round = ending, None

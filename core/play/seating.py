@@ -1,7 +1,7 @@
 """Who sits at the table: joining, leaving, going away and handing over."""
 
 from core.model import SeatId
-from core.refusals import Reason, Refused
+from core.refusals import Reason, RulesRefusal
 from core.state.game import HAND, Game, Seat, Status, cards_needed, is_stand_in
 from core.state.round import HandingIn, PlayingA, Voting
 
@@ -19,7 +19,7 @@ STAND_IN_NAMES = (
 
 def join(game: Game, seat_id: SeatId, name: str) -> None:
     if seat_id in game.kicked:
-        raise Refused(Reason.KICKED)
+        raise RulesRefusal(Reason.KICKED)
     seat = game.seat(seat_id)
     if seat is None or seat.status is Status.REPLACED:
         _make_room(game, seat_id)
@@ -39,8 +39,19 @@ def add_stand_in(game: Game) -> None:
 def remove_stand_in(game: Game, now: int) -> None:
     stand_ins = [seat for seat in game.seats if is_stand_in(seat.id) and seat.present]
     if not stand_ins:
-        raise Refused(Reason.NO_STAND_IN)
+        raise RulesRefusal(Reason.NO_STAND_IN)
     leave(game, stand_ins[-1].id, now)
+
+
+def stop_waiting(game: Game, seat_id: SeatId) -> None:
+    if game.host == seat_id and not game.is_present(seat_id):
+        game.host = None
+        settle_host(game)
+
+
+def rename(game: Game, seat_id: SeatId, name: str) -> None:
+    if seat := game.seat(seat_id):
+        seat.name = name
 
 
 def come_back(game: Game, seat_id: SeatId) -> None:
@@ -61,7 +72,7 @@ def kick(game: Game, seat_id: SeatId, now: int, *, unseated: bool) -> None:
     if game.is_present(seat_id):
         leave(game, seat_id, now)
     elif not unseated or seat_id in game.kicked:
-        raise Refused(Reason.NO_SUCH_PLAYER)
+        raise RulesRefusal(Reason.NO_SUCH_PLAYER)
     game.kicked.append(seat_id)
 
 
@@ -77,7 +88,7 @@ def go_away(game: Game, seat_id: SeatId, now: int) -> None:
 def present_seat(game: Game, seat_id: SeatId) -> Seat:
     seat = game.seat(seat_id)
     if seat is None or not seat.present:
-        raise Refused(Reason.NOT_PLAYING)
+        raise RulesRefusal(Reason.NOT_PLAYING)
     return seat
 
 
@@ -132,9 +143,9 @@ def _make_room(game: Game, newcomer: SeatId) -> None:
     if givers:
         _give_up(game, givers[0])
     elif len(taken) >= game.options.seats:
-        raise Refused(Reason.TABLE_FULL, seats=game.options.seats)
+        raise RulesRefusal(Reason.TABLE_FULL, seats=game.options.seats)
     else:
-        raise Refused(Reason.TOO_FEW_CARDS, seats=len(taken) + 1, needed=needed, cards=game.pile.size)
+        raise RulesRefusal(Reason.TOO_FEW_CARDS, seats=len(taken) + 1, needed=needed, cards=game.pile.size)
 
 
 def _give_up(game: Game, seat: Seat) -> None:

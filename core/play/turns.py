@@ -1,10 +1,12 @@
 """A player's own moves in a round. Each states an outcome, so making it twice changes nothing."""
 
+from typing import assert_never
+
 from core import moves
 from core.model import CardId, SeatId
 from core.play import clock
 from core.play.seating import present_seat
-from core.refusals import Reason, Refused
+from core.refusals import Reason, RulesRefusal
 from core.state.game import Game, is_stand_in
 from core.state.round import TOP_OF_DECK, HandingIn, PhaseName, PickingB, Question, Round, Vote, Voting
 
@@ -20,7 +22,7 @@ def take_turn(game: Game, move: moves.Turn, now: float) -> None:
         case moves.PickTopOfDeck():
             _own_turn(game, move.by, move.round, "a")
             if move.nth > len(game.picks(move.by)):
-                raise Refused(Reason.TURN_OVER)  # The first card has been taken back since.
+                raise RulesRefusal(Reason.TURN_OVER)  # The first card has been taken back since.
             if game.picks(move.by)[move.nth : move.nth + 1] != [TOP_OF_DECK]:
                 _add_pick(game, move.by, TOP_OF_DECK)
         case moves.TakeBack():
@@ -32,15 +34,17 @@ def take_turn(game: Game, move: moves.Turn, now: float) -> None:
             _ask(game, move, now)
         case moves.AnswerQuestion():
             _answer(game, move)
+        case _:
+            assert_never(move)
 
 
 def current_round(game: Game, number: int, phase: PhaseName | None = None) -> Round:
     if not game.started:
-        raise Refused(Reason.NOT_STARTED)
+        raise RulesRefusal(Reason.NOT_STARTED)
     if game.round is None or game.round.number != number:
-        raise Refused(Reason.ROUND_OVER)
+        raise RulesRefusal(Reason.ROUND_OVER)
     if phase and game.round.phase.name != phase:
-        raise Refused(Reason.TURN_OVER)
+        raise RulesRefusal(Reason.TURN_OVER)
     return game.round
 
 
@@ -48,11 +52,11 @@ def may_ask(game: Game, by: SeatId, number: int) -> Voting:
     phase = _voting(game, number)
     present_seat(game, by)
     if by not in game.pickers():
-        raise Refused(Reason.ONLY_PICKERS_ASK)
+        raise RulesRefusal(Reason.ONLY_PICKERS_ASK)
     if sum(question.asker == by for question in phase.questions) >= QUESTIONS_EACH:
-        raise Refused(Reason.YOUR_QUESTIONS_USED, limit=QUESTIONS_EACH)
+        raise RulesRefusal(Reason.YOUR_QUESTIONS_USED, limit=QUESTIONS_EACH)
     if len(phase.questions) >= QUESTIONS_A_ROUND:
-        raise Refused(Reason.ALL_QUESTIONS_USED, limit=QUESTIONS_A_ROUND)
+        raise RulesRefusal(Reason.ALL_QUESTIONS_USED, limit=QUESTIONS_A_ROUND)
     return phase
 
 
@@ -61,10 +65,10 @@ def open_questions(game: Game, by: SeatId, number: int) -> list[int]:
     phase = _voting(game, number)
     present_seat(game, by)
     if by != current_round(game, number).judge:
-        raise Refused(Reason.ONLY_JUDGE_ANSWERS)
+        raise RulesRefusal(Reason.ONLY_JUDGE_ANSWERS)
     waiting = [index for index, question in enumerate(phase.questions) if not question.answered]
     if not waiting:
-        raise Refused(Reason.NO_OPEN_QUESTION)
+        raise RulesRefusal(Reason.NO_OPEN_QUESTION)
     return waiting
 
 
@@ -72,7 +76,7 @@ def _own_turn(game: Game, by: SeatId, number: int, phase: PhaseName) -> Round:
     current = current_round(game, number, phase)
     present_seat(game, by)
     if by not in game.on_turn():
-        raise Refused(Reason.NOT_YOUR_TURN)
+        raise RulesRefusal(Reason.NOT_YOUR_TURN)
     if by not in current.played:
         current.played.append(by)
     return current
@@ -85,7 +89,7 @@ def _pick(game: Game, move: moves.Pick) -> None:
     else:
         choices = present_seat(game, move.by).hand
     if isinstance(phase, Voting) or not 0 <= move.slot < len(choices):
-        raise Refused(Reason.NO_SUCH_CARD)
+        raise RulesRefusal(Reason.NO_SUCH_CARD)
     if choices[move.slot] not in game.picks(move.by):
         _add_pick(game, move.by, choices[move.slot])
 
@@ -98,14 +102,14 @@ def _add_pick(game: Game, by: SeatId, card: CardId) -> None:
 
 def _unfinished_picks(game: Game, by: SeatId) -> list[CardId]:
     if len(picks := game.picks(by)) >= game.options.cards_a_side:
-        raise Refused(Reason.CARD_IS_FINAL)
+        raise RulesRefusal(Reason.CARD_IS_FINAL)
     return picks
 
 
 def _voting(game: Game, number: int) -> Voting:
     phase = current_round(game, number).phase
     if not isinstance(phase, Voting):
-        raise Refused(Reason.NOT_VOTING)
+        raise RulesRefusal(Reason.NOT_VOTING)
     return phase
 
 
@@ -113,9 +117,9 @@ def _vote(game: Game, move: moves.CastVote) -> None:
     phase = _voting(game, move.round)
     current = _own_turn(game, move.by, move.round, "v")
     if move.doubled and move.by == current.judge:
-        raise Refused(Reason.JUDGE_CANNOT_DOUBLE)
+        raise RulesRefusal(Reason.JUDGE_CANNOT_DOUBLE)
     if move.doubled and not present_seat(game, move.by).doubledown:
-        raise Refused(Reason.NO_DOUBLEDOWN)
+        raise RulesRefusal(Reason.NO_DOUBLEDOWN)
     phase.votes[move.by] = Vote(side=move.side, doubled=move.doubled)
 
 
@@ -130,11 +134,11 @@ def _ask(game: Game, move: moves.Ask, now: float) -> None:
 
 def _answer(game: Game, move: moves.AnswerQuestion) -> None:
     if move.question not in open_questions(game, move.by, move.round):
-        raise Refused(Reason.NO_OPEN_QUESTION)
+        raise RulesRefusal(Reason.NO_OPEN_QUESTION)
     _check_length(move.text)
     _voting(game, move.round).questions[move.question].answered = True
 
 
 def _check_length(text: str) -> None:
     if len(text) > MAX_QUESTION_LENGTH:
-        raise Refused(Reason.TOO_LONG, length=len(text), limit=MAX_QUESTION_LENGTH)
+        raise RulesRefusal(Reason.TOO_LONG, length=len(text), limit=MAX_QUESTION_LENGTH)

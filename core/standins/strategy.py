@@ -7,8 +7,8 @@ from core import moves
 from core.decks.catalogue import MIDDLING
 from core.dice import roll
 from core.model import CardId
-from core.sight import SeatView
 from core.standins.ratings import Dread, total
+from core.visibility import SeatView
 
 TASTE = 0.4
 """How far a stand-in's own feeling about a card strays from its rating, either way."""
@@ -20,26 +20,26 @@ def choose(view: SeatView, dread: Dread, game_id: str) -> moves.Turn:
     def felt(card: CardId) -> float:
         return dread(card) + TASTE * (roll(game_id, "taste", view.seat, card) / 2**63 - 1)
 
-    table = view.table
-    if table.phase == "v":
+    current = view.round
+    if current.phase == "v":
         return _vote(view, dread, felt)
 
-    choices = table.candidates if table.phase == "b" else view.hand
+    choices = current.candidates if current.phase == "b" else view.hand
     # A tie pays the judge: A should be easy to match, and B should weigh the same as A.
-    aim = total(table.a, dread) if table.a else MIDDLING * table.cards_a_side
-    card = _nearest(choices, view.picks, table.cards_a_side, aim, felt)
-    return moves.Pick(view.seat, table.round, table.phase, choices.index(card))
+    aim = total(current.a, dread) if current.a else MIDDLING * current.cards_a_side
+    card = _nearest(choices, view.picks, current.cards_a_side, aim, felt)
+    return moves.Pick(view.seat, current.number, current.phase, choices.index(card))
 
 
 def _vote(view: SeatView, dread: Dread, felt: Dread) -> moves.CastVote:
-    table = view.table
-    for_a = total(table.a, felt) < total(table.b, felt)
-    if view.seat == table.judge:
+    current = view.round
+    for_a = total(current.a, felt) < total(current.b, felt)
+    if view.seat == current.judge:
         # Only in the minority can a judge's vote make a tie or break a unanimous vote.
-        return moves.CastVote(view.seat, table.round, "B" if for_a else "A")
-    lesser, greater = (table.a, table.b) if for_a else (table.b, table.a)
+        return moves.CastVote(view.seat, current.number, "B" if for_a else "A")
+    lesser, greater = (current.a, current.b) if for_a else (current.b, current.a)
     sure = total(greater, dread) - total(lesser, dread) >= SURE
-    return moves.CastVote(view.seat, table.round, "A" if for_a else "B", sure and view.can_double)
+    return moves.CastVote(view.seat, current.number, "A" if for_a else "B", sure and view.can_double)
 
 
 def _nearest(

@@ -1,1 +1,1 @@
-"""What a game is made of. These models are stored, so a change here needs a migration."""
+"""What a game is made of. It is stored, so a change here needs a new format: see docs/formats.md."""

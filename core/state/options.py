@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from core.decks.catalogue import DECKS, SEATS, is_adult
 from core.model import Model
+from core.state.round import PhaseName
 
 MIN_TARGET, MAX_TARGET = 3, 50
 
@@ -62,6 +63,11 @@ class Options(Model, frozen=True):
     @property
     def adult(self) -> bool:
         return any(map(is_adult, self.decks))
+
+    def seconds_for(self, phase: PhaseName) -> int | None:
+        if (limits := LIMITS.get(self.pace)) is None:
+            return None
+        return limits.vote if phase == "v" else limits.card
 
     def for_family(self) -> "Options":
         """The same, less the 17+ decks and the drinking rules."""

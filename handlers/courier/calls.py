@@ -7,7 +7,8 @@ from functools import partial
 from hashlib import blake2b
 
 from handlers.courier.pacing import Urgency
-from handlers.records.ledger import ChatLedger, Shown
+from handlers.storage.keys import Destination, PrivateChat
+from handlers.storage.ledger import ChatLedger, Shown
 from handlers.views.screen import Screen
 from handlers.views.text import split
 from infra.telegram.errors import MessageGone, Rejected, Upgraded
@@ -49,9 +50,15 @@ def parts_of(screen: Screen) -> list[Part]:
 
 class Reconciler:
     def __init__(
-        self, messenger: Messenger, chat: int, topic: int | None, state: ChatLedger, screens: Sequence[Screen]
+        self,
+        messenger: Messenger,
+        chat: Destination,
+        topic: int | None,
+        state: ChatLedger,
+        screens: Sequence[Screen],
     ) -> None:
         self._messenger, self._chat, self._topic, self._state = messenger, chat, topic, state
+        self._private = isinstance(chat, PrivateChat)
         self._parts = [
             part
             for screen in screens
@@ -64,7 +71,7 @@ class Reconciler:
             state.retired += gone.messages if gone.buttons else ()
 
     @property
-    def keeps_a_turn(self) -> bool:
+    def has_unsent_turn(self) -> bool:
         """Whether the game is waiting on a turn that this chat has not been sent."""
         return any(part.screen.awaited and part.key not in self._state.screens for part in self._parts)
 
@@ -84,7 +91,7 @@ class Reconciler:
         if screen.send and screen.copies > shown.copies:
             yield Call(Urgency.REPLY, partial(self._send, part), ANYONE)
         if stale := [message_id for message_id, digest in shown.messages.items() if digest != part.digest]:
-            urgency = Urgency.PHASE if self._chat > 0 or screen.stage != shown.stage else Urgency.WAITING
+            urgency = Urgency.PHASE if self._private or screen.stage != shown.stage else Urgency.WAITING
             drop = None if screen.send else partial(self._forget, part.key)
             yield Call(urgency, partial(self._edit, part, shown, stale[-1]), drop=drop)
         elif screen.final:
@@ -95,14 +102,14 @@ class Reconciler:
 
     async def _send(self, part: Part) -> None:
         try:
-            message_id = await self._messenger.send(self._chat, part.message, self._topic)
+            message_id = await self._messenger.send(self._chat.id, part.message, self._topic)
         except Rejected:
             message_id = NOT_SENT
         shown = self._state.screens.setdefault(part.key, Shown())
         shown.messages[message_id] = part.digest
         shown.copies, shown.stage = part.screen.copies, part.screen.stage
         shown.buttons |= bool(part.message.buttons)
-        for old in list(shown.messages)[: -MOST_COPIES if self._chat > 0 else -1]:
+        for old in list(shown.messages)[: -MOST_COPIES if self._private else -1]:
             del shown.messages[old]
             self._state.retired += [old] if shown.buttons else []
 
@@ -112,7 +119,7 @@ class Reconciler:
         try:
             if message_id == NOT_SENT:
                 raise MessageGone
-            await self._messenger.edit(self._chat, message_id, replace(part.message, prompt=False))
+            await self._messenger.edit(self._chat.id, message_id, replace(part.message, prompt=False))
         except (MessageGone, Upgraded):  # Sending it again also finds out where an upgraded group went.
             del shown.messages[message_id]
             if not shown.messages:
@@ -125,5 +132,5 @@ class Reconciler:
     async def _retire(self, message_id: int) -> None:
         with suppress(MessageGone, Rejected, Upgraded):
             if message_id != NOT_SENT:
-                await self._messenger.remove_buttons(self._chat, message_id)
+                await self._messenger.remove_buttons(self._chat.id, message_id)
         self._state.retired.remove(message_id)

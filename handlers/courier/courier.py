@@ -5,60 +5,35 @@ from contextlib import suppress
 from functools import partial
 
 from core.play.clock import alarm
-from handlers.courier import findings, timers
 from handlers.courier.delivery import Delivery
-from handlers.courier.errands import run_errand
-from handlers.courier.outbox import Outbox
-from handlers.records.base import DAY, NewerFormat, Unreadable
-from handlers.records.lanes import Group, Head
-from handlers.records.ledger import Ledger
-from handlers.records.posts import Post
-from handlers.records.signals import Wake
-from handlers.records.work import Work, transact
+from handlers.courier.lane import LaneState
+from handlers.games import failures, timers
+from handlers.jobs.run import run_job
 from handlers.services import Services
-from handlers.startup import read_head
+from handlers.storage.chats import Group
+from handlers.storage.keys import Lane
+from handlers.storage.queue_messages import Wake
+from handlers.storage.record import Unreadable
+from handlers.storage.unit_of_work import transact
 from infra import logs
 from infra.queue.base import MAX_DELAY, QueueUnavailable, Unprocessable
-from infra.store.base import Conflict, StoreUnavailable, Write
+from infra.store.base import Conflict, StoreUnavailable
 from infra.telegram import errors
 from infra.telegram.messages import Messenger
 
 log = logging.getLogger(__name__)
 
-LEDGER_LIFE = 14 * DAY
-"""Renewed by each write, and a game in progress writes at least every 48 hours."""
-ERRAND_ATTEMPTS = 8
-
-
-class Pass:
-    """What one wake has read, and has yet to save."""
-
-    def __init__(self, work: Work, head: Head) -> None:
-        self.work, self.head = work, head
-        self.ledger = work.edit(Ledger(), head.lane)
-        self.outbox = Outbox(work, head, self.ledger)
-        self.game = head.live_game if isinstance(head, Group) else None
-
-    def save(self) -> None:
-        # Not a transaction, which costs double: at worst a crash here repeats part of a post.
-        while self.outbox.done:
-            self.work.services.store.commit([Write(self.head.lane, self.outbox.done[0], None, None)])
-            del self.outbox.done[0]
-        if not self.outbox.mail and not self.outbox.errands:
-            self.ledger.cleared, self.ledger.parts, self.ledger.attempts = self.head.posted, {}, {}
-        self.work.set_life(self.ledger, LEDGER_LIFE)
-        with suppress(Conflict):  # An earlier try at this write landed after all.
-            self.work.commit()
+JOB_ATTEMPTS = 8
 
 
 class Courier:
     def __init__(self, services: Services, messenger: Messenger) -> None:
         self._services, self._messenger = services, messenger
-        self._unsaved: dict[str, Pass] = {}
+        self._unsaved: dict[Lane, LaneState] = {}
 
     async def deliver(self, body: str) -> None:
-        wake = Wake.receive(body)
-        with logs.context(lane=wake.lane):
+        wake = Wake.receive(self._services, body)
+        with logs.context(lane=str(wake.lane)):
             try:
                 # While the store is full or down, this keeps each retry from sending everything again.
                 if wake.lane in self._unsaved:
@@ -69,75 +44,81 @@ class Courier:
                 raise Unprocessable(str(error)) from None
 
     async def _deliver(self, wake: Wake) -> None:
-        work = Work(self._services)
-        if (head := read_head(work, wake.lane)) is None:
-            return None
-        this = Pass(work, head)
-        if isinstance(head, Group):
-            logs.note(group=head.id, game=head.game and head.game.id)
-        due = alarm(this.game) if this.game else None
-        timers.forget_spent(this.ledger, wake, due, work.now)
-        delivery = Delivery(work, self._messenger, head, this.ledger, this.outbox)
-        awaited = bool(delivery.kept_turns())
-        if awaited and self._give_time(this, work.now):
-            return await self._deliver(wake)
+        if (state := LaneState.load(self._services, wake.lane)) is None:
+            return
+        delivery = Delivery(state, self._messenger)
+        had_unsent_turns = bool(delivery.unsent_turns())
+        if had_unsent_turns and self._give_time(state, state.uow.now):
+            await self._deliver(wake)  # The game has a new deadline, so draw it again.
+            return
         try:
             # The timer comes first, so that no failure of Telegram's can leave a game without one.
-            if due:
-                timers.look_again(self._services, this.ledger, wake.lane, due)
+            self._set_alarm(state, wake)
             await delivery.run()
-            await self._follow_up(this, delivery, awaited)
+            sent_at = self._services.now()
+            job_retry = await self._run_jobs(state, delivery)
+            self._report_failures(state, delivery)
+            turns_out_at = [
+                delivery.retries[chat] for chat in delivery.unsent_turns() if chat in delivery.retries
+            ]
+            if had_unsent_turns or turns_out_at:
+                self._give_time(state, max([sent_at, *turns_out_at]))
+            self._retry_at(state, [*delivery.retries.values(), *job_retry])
         except Exception:
             with suppress(StoreUnavailable):
-                self._save(this)
+                self._save(state)
             raise
-        self._save(this)
-        return None
+        self._save(state)
 
-    async def _follow_up(self, this: Pass, delivery: Delivery, awaited: bool) -> None:
-        kept = [self._services.now()] if awaited else []  # The calls themselves may have been slow.
-        retries = [*delivery.retries.values(), *await self._run_errands(this, delivery)]
-        for chat, failure in delivery.findings.items():
-            learn = partial(findings.learn, head=this.head, chat=chat, failure=failure)
-            timers.transact_from(self._services, this.head.lane, learn)
-            this.ledger.host_told |= isinstance(failure, errors.CannotPost)
-        kept += [delivery.retries[chat] for chat in delivery.kept_turns() if chat in delivery.retries]
-        if kept:
-            self._give_time(this, max(kept))
-        if retries:
-            when = min(*retries, self._services.now() + MAX_DELAY)
-            timers.look_again(self._services, this.ledger, this.head.lane, when)
+    def _set_alarm(self, state: LaneState, wake: Wake) -> None:
+        due = alarm(state.game) if state.game else None
+        timers.forget_spent(state.ledger, wake, due, state.uow.now)
+        if due:
+            timers.look_again(self._services, state.ledger, state.lane, due)
 
-    async def _run_errands(self, this: Pass, delivery: Delivery) -> list[float]:
+    async def _run_jobs(self, state: LaneState, delivery: Delivery) -> list[float]:
         """In order, and after the turns are out. Returns when to try again, if one has to wait."""
-        for key, errand in list(this.outbox.errands.items()):
+        outbox, attempts = state.outbox, state.ledger.attempts
+        for number, job in list(outbox.jobs.items()):
             try:
-                if isinstance(this.head, Group):
-                    await run_errand(self._services, self._messenger, this.head, key, errand)
-                del this.outbox.errands[key]
-            except (StoreUnavailable, QueueUnavailable, NewerFormat, errors.BadToken):
+                if isinstance(state.chat, Group):
+                    await run_job(self._services, self._messenger, state.chat, number, job)
+                del outbox.jobs[number]
+            except (StoreUnavailable, QueueUnavailable, errors.BadToken):
                 raise
             except (errors.TelegramFailure, Conflict) as failure:
                 if isinstance(failure, errors.Upgraded | errors.BotRemoved):
-                    delivery.findings[delivery.home] = failure
-                tries = this.ledger.attempts[key] = this.ledger.attempts.get(key, 0) + 1
+                    delivery.failures[state.chat.destination] = failure
+                attempts[number] = attempts.get(number, 0) + 1
                 if isinstance(failure, errors.SlowDown):
                     return [self._services.now() + failure.seconds]
-                if tries < ERRAND_ATTEMPTS and not isinstance(failure, errors.BotRemoved):
-                    return [self._services.now() + 2**tries]
-                log.warning("Gave up on %s: %s", key, type(failure).__name__)
-                this.outbox.finish(key)
+                if attempts[number] < JOB_ATTEMPTS and not isinstance(failure, errors.BotRemoved):
+                    return [self._services.now() + 2 ** attempts[number]]
+                log.warning("Gave up on job %d: %s", number, type(failure).__name__)
+                outbox.finish(number)
             except Exception:
-                this.outbox.bury(key, Post(item=errand).dump())
+                outbox.bury(number)
         return []
 
-    def _give_time(self, this: Pass, until: float) -> bool:
-        move = findings.delay(this.game, until)
-        if move is None or not isinstance(this.head, Group):
-            return False
-        return transact(self._services, partial(findings.give_time, group=this.head, move=move))
+    def _report_failures(self, state: LaneState, delivery: Delivery) -> None:
+        for chat, failure in delivery.failures.items():
+            learn = partial(failures.learn, lane=state.lane, chat=chat, failure=failure)
+            timers.transact_from(self._services, state.lane, learn)
+            state.ledger.host_told |= isinstance(failure, errors.CannotPost)
 
-    def _save(self, this: Pass) -> None:
-        self._unsaved[this.head.lane] = this
-        this.save()
-        del self._unsaved[this.head.lane]
+    def _give_time(self, state: LaneState, until: float) -> bool:
+        """A turn's clock starts when it is sent. Returns whether the deadline moved."""
+        if state.game is None or (move := failures.delay(state.game, until)) is None:
+            return False
+        give = partial(failures.give_time, lane=state.lane, game_id=state.game.id, move=move)
+        return transact(self._services, give)
+
+    def _retry_at(self, state: LaneState, moments: list[float]) -> None:
+        if moments:
+            when = min(*moments, self._services.now() + MAX_DELAY)
+            timers.look_again(self._services, state.ledger, state.lane, when)
+
+    def _save(self, state: LaneState) -> None:
+        self._unsaved[state.lane] = state
+        state.save()
+        del self._unsaved[state.lane]

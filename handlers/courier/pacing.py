@@ -3,7 +3,8 @@
 from enum import Enum
 from math import ceil
 
-from handlers.records.ledger import ChatLedger, Ledger
+from handlers.storage.keys import Destination, GroupChat
+from handlers.storage.ledger import ChatLedger, Ledger
 from infra.telegram.messages import GROUP_CALLS_A_MINUTE
 
 MINUTE = 61
@@ -33,11 +34,11 @@ class Pacer:
         self._ledger, self._paced = ledger, paced
         self._spare = SPARE_IN_PLAY if in_play else SPARE_OTHERWISE
 
-    def free_at(self, chat: int, state: ChatLedger, urgency: Urgency) -> float:
+    def free_at(self, chat: Destination, state: ChatLedger, urgency: Urgency) -> float:
         moments = [state.held_until]
         if self._paced:
             moments.append(state.paid_until - BURST + 1)
-        if self._paced and chat < 0:
+        if self._paced and isinstance(chat, GroupChat):
             calls = [when for when, _ in self._ledger.calls]
             moments.append(_when_fewer(calls, urgency.value))
             if urgency is Urgency.WAITING and calls:
@@ -51,11 +52,11 @@ class Pacer:
         own = [when for when, who in self._ledger.calls if who == asker]
         return min(_when_fewer(own, CALLS_FOR_ONE_ASKER), _when_fewer(calls, self._spare))
 
-    def spend(self, chat: int, state: ChatLedger, asker: int | None, now: float) -> None:
+    def spend(self, chat: Destination, state: ChatLedger, asker: int | None, now: float) -> None:
         if self._paced:
             now = ceil(now * 10) / 10
             state.paid_until = round(max(state.paid_until, now - 0.1) + 1, 1)
-            if chat < 0:
+            if isinstance(chat, GroupChat):
                 self._ledger.calls.append((now, asker))
 
     def tidy(self, now: float) -> None:

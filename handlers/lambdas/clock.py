@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from handlers.clock import ring
+from handlers.games.timers import ring
 from handlers.lambdas import batches, wiring
 from handlers.services import Services
 from infra import logs

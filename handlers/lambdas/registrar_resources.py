@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from botocore.exceptions import ClientError
 
+from handlers.games.startup import introduce
 from handlers.lambdas import wiring
 from handlers.lambdas.registrar import PAUSE, TRIES, DeployFailure, Event, Resource
-from handlers.startup import introduce
 from handlers.views.profile import profiles
 from infra.settings import ApiSettings, LambdaSettings, is_token
 from infra.telegram.client import TelegramClient

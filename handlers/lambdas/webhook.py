@@ -11,13 +11,13 @@ from functools import cache
 from http import HTTPStatus
 from typing import Any
 
-from handlers.intake.receive import receive
 from handlers.lambdas import wiring
 from handlers.services import Services
+from handlers.updates.receive import receive
 from infra.bare_client import BareClient
 from infra.queue.retries import OUTAGES
 from infra.settings import WebhookSettings
-from infra.telegram.messages import MAX_ANSWER, Answer
+from infra.telegram.messages import MAX_ANSWER, Answer, DirectReply
 from infra.telegram.plain import cut
 
 log = logging.getLogger(__name__)
@@ -72,18 +72,29 @@ def _body(event: Mapping[str, Any]) -> bytes:
     return base64.b64decode(body) if event.get("isBase64Encoded") else body.encode()
 
 
-def _response(status: HTTPStatus, answer: Answer | None = None) -> dict[str, Any]:
+def _response(status: HTTPStatus, answer: Answer | DirectReply | None = None) -> dict[str, Any]:
     if answer is None:
         return {"statusCode": status.value, "body": ""}
-    call = {
+    return {
+        "statusCode": status.value,
+        "headers": {"content-type": "application/json"},
+        "body": json.dumps({name: value for name, value in _as_call(answer).items() if value}),
+    }
+
+
+def _as_call(answer: Answer | DirectReply) -> dict[str, Any]:
+    """Telegram makes the one call that a response carries, and never tells its result."""
+    if isinstance(answer, DirectReply):
+        return {
+            "method": "sendMessage",
+            "chat_id": answer.chat,
+            "text": answer.text,
+            "message_thread_id": answer.topic,
+        }
+    return {
         "method": "answerCallbackQuery",
         "callback_query_id": answer.query_id,
         "text": answer.text and cut(answer.text, MAX_ANSWER),
         "url": answer.url,
         "show_alert": answer.alert,
-    }
-    return {
-        "statusCode": status.value,
-        "headers": {"content-type": "application/json"},
-        "body": json.dumps({name: value for name, value in call.items() if value}),
     }

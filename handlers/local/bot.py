@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from handlers.intake.receive import receive
+from handlers.games.startup import introduce, resume
 from handlers.local.polling import Poller
 from handlers.local.time import SkippableClock
 from handlers.local.trouble import Outage
 from handlers.services import Services
-from handlers.startup import introduce, resume
+from handlers.updates.receive import receive
 from handlers.views.profile import profiles
 from infra.queue.local import DEAD_LETTERS, LONGEST_BACK_OFF, LocalQueue
 from infra.queue.retries import OUTAGES, back_off
@@ -74,7 +74,7 @@ class LocalBot:
             updates = await poller.batch(offset)
             for update in updates:
                 if answer := await self._patiently(partial(receive, self.services, update)):
-                    self._in_background(self.telegram.answer(answer))
+                    self._in_background(self.telegram.respond(answer))
                 await asyncio.sleep(0)  # So that the answer leaves before the rest of a long batch.
             # Only the next poll confirms these, now that they are stored. After an empty one the offset
             # is dropped, because a quiet week makes Telegram number its updates afresh.

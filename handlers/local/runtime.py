@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from handlers.clock import ring
 from handlers.courier.courier import Courier
+from handlers.games.timers import ring
 from handlers.local import trouble
 from handlers.local.bot import LocalBot
 from handlers.local.database import open_database
@@ -48,7 +48,9 @@ async def running(
             me = await _check_in(telegram, api_url, take_over)
             outage = trouble.store_outage()
             queue = LocalQueue(store, clock, outage)
-            services = Services(store, queue, clock.now, entropy, paced=paced, allowed_chats=allowed_chats)
+            services = Services(
+                store, queue, clock.now, entropy, paced=paced, allowed_chats=allowed_chats, deploy_overlap=0
+            )
             messenger = Throttled(telegram, clock.now, clock.sleep) if paced else telegram
             queue.connect(Courier(services, messenger).deliver, partial(ring, services))
             async with aclosing(LocalBot(services, store, queue, telegram, clock, outage)) as bot:

@@ -1,18 +1,18 @@
-"""The board: the group's one message for each round, drawn from the table's public view."""
+"""The board: the group's one message for each round, drawn from what everyone may know."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from core.model import CardId
-from core.play.clock import limit
-from core.sight import TableView
 from core.state.game import MIN_SEATS, Status, is_stand_in
 from core.state.reveal import Reveal
 from core.state.round import Wait
+from core.visibility import RoundView
 from handlers.buttons import private_chat
+from handlers.views.game_view import GameView
 from handlers.views.lobby import join_button, stand_in_button, waiting_lines
 from handlers.views.options import duration
-from handlers.views.screen import Scene, Screen
+from handlers.views.screen import Screen
 from handlers.views.text import lines, numbered, paragraphs, typed
 from handlers.views.words import Words
 from infra.telegram.messages import Button
@@ -24,100 +24,98 @@ def board_key(game: str, number: int) -> str:
     return f"{game}:{number}"
 
 
-def dilemma(_: Words, scene: Scene, a: Sequence[CardId], b: Sequence[CardId]) -> str:
-    return lines(
-        _("Would you rather…"), scene.side("A", a), _("<i>or</i>") if b else None, scene.side("B", b)
-    )
+def dilemma(_: Words, view: GameView, a: Sequence[CardId], b: Sequence[CardId]) -> str:
+    return lines(_("Would you rather…"), view.side("A", a), _("<i>or</i>") if b else None, view.side("B", b))
 
 
-def talk(_: Words, scene: Scene, number: int, judge: int) -> str:
+def questions(_: Words, view: GameView, number: int, judge: int) -> str:
     stock = [
         _("It is exactly as bad as it sounds."),
         _("Whichever makes it worse."),
         _("The card says what it says."),
     ]
     said = []
-    for place, exchange in enumerate(scene.talk.get(number, ())):
-        said.append(f"❓ {scene.names(exchange.asker)}: {typed(exchange.question)}")
+    for place, exchange in enumerate(view.questions.get(number, ())):
+        said.append(f"❓ {view.names(exchange.asker)}: {typed(exchange.question)}")
         if is_stand_in(judge):
-            said.append(f"💬 {scene.names(judge)}: {stock[(number + place) % len(stock)]}")
+            said.append(f"💬 {view.names(judge)}: {stock[(number + place) % len(stock)]}")
         elif exchange.answer is not None:
-            said.append(f"💬 {scene.names(judge)}: {typed(exchange.answer)}")
+            said.append(f"💬 {view.names(judge)}: {typed(exchange.answer)}")
     return lines(*said)
 
 
-def board(scene: Scene, table: TableView, wait: Wait) -> Screen:
-    _, game = scene.words, scene.game
-    cards = [scene.card(card) for card in table.candidates]
+def board(view: GameView, current: RoundView, wait: Wait) -> Screen:
+    _, game = view.words, view.game
+    cards = [view.card(card) for card in current.candidates]
     played = [
-        dilemma(_, scene, table.a, table.b) if table.a else None,
+        dilemma(_, view, current.a, current.b) if current.a else None,
         lines(_("<b>Candidates for B</b>"), numbered(cards)) if cards else None,
     ]
     text = paragraphs(
-        _heading(scene, table.round, table.judge),
+        _heading(view, current.number, current.judge),
         # Once B is picked the dilemma goes last, where a phone shows it however many candidates there are.
-        *(reversed(played) if table.b else played),
-        talk(_, scene, table.round, table.judge),
-        lines(_awaiting(scene, table), _clock(scene, wait), _absent(scene)),
+        *(reversed(played) if current.b else played),
+        questions(_, view, current.number, current.judge),
+        lines(_awaiting(view, current), _clock(view, current, wait), _absent(view)),
     )
-    play = Button(_("📲 Play in private"), url=private_chat(scene.bot))
-    buttons = ((resume_button(scene),),) if game.paused_at else ()
-    answered = sum(question.answered for question in table.questions)
+    play = Button(_("📲 Play in private"), url=private_chat(view.bot))
+    buttons = ((resume_button(view),),) if game.paused_at else ()
+    answered = sum(question.answered for question in current.questions)
     return Screen(
-        scene.group.chat,
-        board_key(game.id, table.round),
+        view.chat,
+        board_key(game.id, current.number),
         text,
-        (*buttons, (play,), (join_button(scene), _menu_button(scene))),
-        stage=f"{table.phase}{len(table.questions)}{answered}{'p' if game.paused_at else ''}",
-        copies=scene.group.board_copies,
+        (*buttons, (play,), (join_button(view), _menu_button(view))),
+        stage=f"{current.phase}{len(current.questions)}{answered}{'p' if game.paused_at else ''}",
+        copies=view.board_copies,
         revision=wait.opened,
     )
 
 
-def closed_board(scene: Scene, reveal: Reveal) -> Screen:
-    _ = scene.words
+def closed_board(view: GameView, reveal: Reveal) -> Screen:
+    _ = view.words
     text = paragraphs(
-        _heading(scene, reveal.number, reveal.judge),
-        dilemma(_, scene, reveal.cards("A"), reveal.cards("B")),
-        talk(_, scene, reveal.number, reveal.judge),
+        _heading(view, reveal.number, reveal.judge),
+        dilemma(_, view, reveal.cards("A"), reveal.cards("B")),
+        questions(_, view, reveal.number, reveal.judge),
         _("See the reveal below 👇"),
     )
-    return Screen(scene.group.chat, board_key(scene.game.id, reveal.number), text, send=False, final=True)
+    return Screen(view.chat, board_key(view.game.id, reveal.number), text, send=False, final=True)
 
 
-def pause_notice(scene: Scene) -> Screen:
-    _ = scene.words
+def pause_notice(view: GameView) -> Screen:
+    _ = view.words
     text = paragraphs(
         short_handed(_),
         _("It goes on by itself when someone joins or comes back, or you can add a stand-in."),
-        _absent(scene),
+        _absent(view),
     )
-    buttons = (join_button(scene), stand_in_button(scene)), (resume_button(scene), _menu_button(scene))
-    key = f"{scene.game.id}:pause:{scene.game.rounds_played}"
-    return Screen(scene.group.chat, key, text, buttons, stage="pause", copies=scene.group.board_copies)
+    buttons = (join_button(view), stand_in_button(view)), (resume_button(view), _menu_button(view))
+    key = f"{view.game.id}:pause:{view.game.rounds_played}"
+    return Screen(view.chat, key, text, buttons, stage="pause", copies=view.board_copies)
 
 
 def short_handed(_: Words) -> str:
     return _("⏸ <b>Paused.</b> The game needs {needed} players, and one must be a person.", needed=MIN_SEATS)
 
 
-def resume_button(scene: Scene) -> Button:
-    return scene.claim().button(scene.words("▶️ Resume"), "resume")
+def resume_button(view: GameView) -> Button:
+    return view.claim().button(view.words("▶️ Resume"), "resume")
 
 
-def _menu_button(scene: Scene) -> Button:
-    return scene.claim().button(scene.words("📋 Menu"), "menu")
+def _menu_button(view: GameView) -> Button:
+    return view.claim().button(view.words("📋 Menu"), "menu")
 
 
-def _heading(scene: Scene, number: int, judge: int) -> str:
-    return scene.words(
-        "☠️ <b>Round {number}</b> · {judge} is the judge", number=number, judge=scene.names(judge)
+def _heading(view: GameView, number: int, judge: int) -> str:
+    return view.words(
+        "☠️ <b>Round {number}</b> · {judge} is the judge", number=number, judge=view.names(judge)
     )
 
 
-def _awaiting(scene: Scene, table: TableView) -> str:
-    _, names = scene.words, ", ".join(map(scene.names.mention, table.awaited))
-    match table.phase:
+def _awaiting(view: GameView, current: RoundView) -> str:
+    _, names = view.words, ", ".join(map(view.names.mention, current.awaited))
+    match current.phase:
         case "a":
             return _("🃏 Waiting for {names} to play card A", names=names)
         case "h":
@@ -128,27 +126,27 @@ def _awaiting(scene: Scene, table: TableView) -> str:
             return _("🗳 Waiting for votes from {names}", names=names)
 
 
-def _clock(scene: Scene, wait: Wait) -> str | None:
+def _clock(view: GameView, current: RoundView, wait: Wait) -> str | None:
     """A time of day needs no edits to stay true. Telegram does not tell us anyone's time zone."""
-    _ = scene.words
-    if scene.game.paused_at:
+    _ = view.words
+    if view.game.paused_at:
         return _("⏸ <b>Paused.</b> The clock stands still until a player taps Resume.")
-    if wait.deadline is None or scene.game.round is None:
+    deadline, allowed = wait.deadline, view.game.options.seconds_for(current.phase)
+    if deadline is None or allowed is None:
         return None
-    allowed = limit(scene.game, scene.game.round.phase) or 0
-    until = datetime.fromtimestamp(wait.deadline, UTC).strftime(
+    until = datetime.fromtimestamp(deadline, UTC).strftime(
         "%H:%M:%S" if allowed < SHOW_SECONDS_UNDER else "%H:%M"
     )
     return _("⏳ {allowed}, until {time} UTC", allowed=duration(_, allowed), time=until)
 
 
-def _absent(scene: Scene) -> str:
+def _absent(view: GameView) -> str:
     def having(status: Status) -> str:
-        return scene.names.listed(seat.id for seat in scene.game.seats if seat.status is status)
+        return view.names.listed(seat.id for seat in view.game.seats if seat.status is status)
 
-    _, joining, away = scene.words, having(Status.JOINING), having(Status.AWAY)
+    _, joining, away = view.words, having(Status.JOINING), having(Status.AWAY)
     return lines(
         joining and _("🔜 In from the next round: {names}", names=joining),
         away and _("💤 Away: {names}", names=away),
-        waiting_lines(scene),
+        waiting_lines(view),
     )

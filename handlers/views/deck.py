@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from handlers.buttons import NO_GAME
-from handlers.tables.cards import own_key
+from handlers.storage.decks import own_key
 from handlers.views.text import lines, numbered, paragraphs, rows, typed
 from handlers.views.words import Words
 from infra.deckfiles.limits import MAX_CARDS

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 
-from core.state.game import Game, is_stand_in
-from handlers.views.text import escaped, one_line, typed
+from core.state.game import is_stand_in
+from core.visibility import PublicGame
+from handlers.views.text import bold, escaped, one_line, typed
+from handlers.views.words import Words
 
 NAMELESS = "Player"
 STAND_IN_MARK = "🤖"
@@ -49,7 +51,7 @@ class Names:
             self._names[seat] = shown
 
     @classmethod
-    def of(cls, game: Game, waiting: Mapping[int, str] | None = None) -> "Names":
+    def of(cls, game: PublicGame, waiting: Mapping[int, str] | None = None) -> "Names":
         return cls({seat.id: seat.name for seat in game.seats} | dict(waiting or {}))
 
     def __call__(self, seat: int) -> str:
@@ -64,6 +66,10 @@ class Names:
 
     def listed(self, seats: Iterable[int]) -> str:
         return ", ".join(map(self, seats))
+
+
+def group_title(_: Words, title: str) -> str:
+    return bold(typed(title)) if title else _("Your group")
 
 
 def mention(user: int, name: str) -> str:

@@ -2,7 +2,7 @@
 
 from core.decks.catalogue import CUSTOM, DECKS, is_adult
 from core.state.options import DRINKING_RULES, LIMITS, HouseRule, Options, Pace
-from handlers.records.lanes import Group
+from handlers.storage.settings import GroupSettings
 from handlers.views.text import lines
 from handlers.views.words import Words, later
 
@@ -43,12 +43,12 @@ _DECKS = {
 }
 
 
-def decks_for(group: Group) -> list[str]:
-    return [deck for deck in (*DECKS, CUSTOM) if not (group.family_only and is_adult(deck))]
+def decks_for(settings: GroupSettings) -> list[str]:
+    return [deck for deck in (*DECKS, CUSTOM) if not (settings.family_only and is_adult(deck))]
 
 
-def rules_for(group: Group) -> list[HouseRule]:
-    return [rule for rule in HouseRule if not (group.family_only and rule in DRINKING_RULES)]
+def rules_for(settings: GroupSettings) -> list[HouseRule]:
+    return [rule for rule in HouseRule if not (settings.family_only and rule in DRINKING_RULES)]
 
 
 def deck_name(_: Words, deck: str) -> str:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from core.state.options import HouseRule
 from core.state.reveal import Reveal, Verdict, Why
 from core.state.round import Side
+from handlers.views.game_view import GameView
 from handlers.views.options import RULES, rule_name
-from handlers.views.screen import Scene
 from handlers.views.text import lines, paragraphs, signed
 from handlers.views.words import Words, later
 
@@ -25,20 +25,20 @@ REASONS = {
 }
 
 
-def announcement(scene: Scene, reveal: Reveal) -> str:
-    _ = scene.words
+def announcement(view: GameView, reveal: Reveal) -> str:
+    _ = view.words
     heading = _("🎭 <b>Round {number}</b> · The votes are in", number=reveal.number)
-    return paragraphs(heading, body(_, scene, reveal))
+    return paragraphs(heading, body(_, view, reveal))
 
 
-def body(_: Words, scene: Scene, reveal: Reveal) -> str:
-    away = scene.names.listed(reveal.went_away)
+def body(_: Words, view: GameView, reveal: Reveal) -> str:
+    away = view.names.listed(reveal.went_away)
     return paragraphs(
-        _side(_, scene, reveal, "A"),
-        lines(_side(_, scene, reveal, "B"), _credit(_, scene, reveal)),
-        lines(_verdict(_, scene, reveal), _points(_, scene, reveal)),
-        lines(_drinks(_, scene, reveal), away and _("💤 Away after two silent rounds: {names}", names=away)),
-        _standings(_, scene, reveal),
+        _side(_, view, reveal, "A"),
+        lines(_side(_, view, reveal, "B"), _credit(_, view, reveal)),
+        lines(_verdict(_, view, reveal), _points(_, view, reveal)),
+        lines(_drinks(_, view, reveal), away and _("💤 Away after two silent rounds: {names}", names=away)),
+        _standings(_, view, reveal),
     )
 
 
@@ -54,33 +54,33 @@ def recap(_: Words, reveal: Reveal | None, seat: int) -> str | None:
     )
 
 
-def _side(_: Words, scene: Scene, reveal: Reveal, side: Side) -> str:
+def _side(_: Words, view: GameView, reveal: Reveal, side: Side) -> str:
     voters = reveal.voters(side)
     if not voters:
-        return lines(scene.side(side, reveal.cards(side)), _("▫️ Nobody"))
+        return lines(view.side(side, reveal.cards(side)), _("▫️ Nobody"))
     most = max(len(reveal.voters("A")), len(reveal.voters("B")), BAR)
     bar = f"{SQUARES[side] * max(1, round(len(voters) * BAR / most))} <b>{len(voters)}</b>"
     names = ", ".join(
-        scene.names(seat)
+        view.names(seat)
         + ("\u00a0(🔥×2)" if reveal.votes[seat].doubled else "\u00a0⚖️" if seat == reveal.judge else "")
         for seat in voters
     )
     return lines(
-        scene.side(side, reveal.cards(side)), f"{bar} · {names}" if len(voters) <= 2 else f"{bar}\n{names}"
+        view.side(side, reveal.cards(side)), f"{bar} · {names}" if len(voters) <= 2 else f"{bar}\n{names}"
     )
 
 
-def _credit(_: Words, scene: Scene, reveal: Reveal) -> str:
+def _credit(_: Words, view: GameView, reveal: Reveal) -> str:
     owners = dict.fromkeys(candidate.owner for candidate in reveal.b)
     if not any(owners):
         return _("🃏 B came from the deck")
-    names = ", ".join(_("the deck") if owner is None else scene.names(owner) for owner in owners)
+    names = ", ".join(_("the deck") if owner is None else view.names(owner) for owner in owners)
     return _("🃏 B was handed in by {names}", names=names)
 
 
-def _verdict(_: Words, scene: Scene, reveal: Reveal) -> str:
+def _verdict(_: Words, view: GameView, reveal: Reveal) -> str:
     for_a, for_b = len(reveal.voters("A")), len(reveal.voters("B"))
-    side, judge = "A" if for_a > for_b else "B", scene.names(reveal.judge)
+    side, judge = "A" if for_a > for_b else "B", view.names(reveal.judge)
     match reveal.result.verdict:
         case Verdict.TIE:
             return _("⚖️ <b>A tie!</b> {judge} built the perfect dilemma.", judge=judge)
@@ -124,20 +124,20 @@ def _no_point(_: Words, reveal: Reveal, seat: int) -> str:
     return {Verdict.TIE: _("tie"), Verdict.VOID: _("void vote")}.get(reveal.result.verdict, _("minority"))
 
 
-def _points(_: Words, scene: Scene, reveal: Reveal) -> str:
+def _points(_: Words, view: GameView, reveal: Reveal) -> str:
     fates = defaultdict(list)
     for seat in _took_part(reveal):
         fates[reveal.result.points_of(seat), _why(_, reveal, seat)].append(seat)
     ranked = sorted(fates.items(), key=lambda fate: -fate[0][0])
     return lines(
         *(
-            f"<b>{signed(points)}</b> {scene.names.listed(seats)} · <i>{why}</i>"
+            f"<b>{signed(points)}</b> {view.names.listed(seats)} · <i>{why}</i>"
             for (points, why), seats in ranked
         )
     )
 
 
-def _drinks(_: Words, scene: Scene, reveal: Reveal) -> str:
+def _drinks(_: Words, view: GameView, reveal: Reveal) -> str:
     drinkers = defaultdict(list)
     for drink in reveal.result.drinks:
         drinkers[drink.rule].append(drink.seat)
@@ -146,20 +146,20 @@ def _drinks(_: Words, scene: Scene, reveal: Reveal) -> str:
             _(
                 "🥤 Who drinks for {rule}: {names}",
                 rule=rule_name(_, rule),
-                names=scene.names.listed(seats),
+                names=view.names.listed(seats),
             )
             for rule, seats in drinkers.items()
         )
     )
 
 
-def _standings(_: Words, scene: Scene, reveal: Reveal) -> str:
-    target = scene.game.options.target
+def _standings(_: Words, view: GameView, reveal: Reveal) -> str:
+    target = view.game.options.target
     ranked = sorted(reveal.totals.items(), key=lambda total: -total[1])
     # A no-break space keeps each total with its name when the line wraps.
-    entries = [f"{scene.names(seat)}\u00a0<b>{total}</b>" for seat, total in ranked]
+    entries = [f"{view.names(seat)}\u00a0<b>{total}</b>" for seat, total in ranked]
     best = [total for __, total in ranked[:2]]
-    shared = len(best) == 2 and best[0] == best[1] >= target and reveal.number != _last_round(scene)
+    shared = len(best) == 2 and best[0] == best[1] >= target and reveal.number != _last_round(view)
     return lines(
         _("🏁 <b>Standings</b> · first to {target}", target=target),
         ("\n" if len(entries) <= LISTED_STANDINGS else "\u00a0· ").join(entries),
@@ -167,5 +167,5 @@ def _standings(_: Words, scene: Scene, reveal: Reveal) -> str:
     )
 
 
-def _last_round(scene: Scene) -> int | None:
-    return scene.game.rounds_played if scene.game.winner is not None else None
+def _last_round(view: GameView) -> int | None:
+    return view.game.rounds_played if view.game.winner is not None else None

@@ -2,7 +2,7 @@
 
 from core.state.options import Options, Pace
 from handlers.buttons import Claim
-from handlers.records.lanes import Group
+from handlers.storage.settings import GroupSettings
 from handlers.views import options as named
 from handlers.views.text import lines, paragraphs, rows
 from handlers.views.words import Words, languages, words
@@ -23,9 +23,8 @@ def summary(_: Words, scope: str, options: Options) -> str:
     )
 
 
-def panel(_: Words, group: Group, scope: str, options: Options) -> Message:
-    lobby = group.game if group.game and group.game.in_lobby else None
-    claim = Claim(group.id, lobby.id if lobby else "")
+def panel(_: Words, claim: Claim, settings: GroupSettings, scope: str, options: Options) -> Message:
+    """The claim names a game only while its lobby is open."""
 
     def choice(label: str, on: bool, setting: str, value: object) -> Button:
         return claim.button(ticked(label, on), "set", f"{scope}.{setting}.{value}")
@@ -40,14 +39,14 @@ def panel(_: Words, group: Group, scope: str, options: Options) -> Message:
         *rows(
             [
                 switch(named.deck_name(_, deck), deck in options.decks, "deck", deck)
-                for deck in named.decks_for(group)
+                for deck in named.decks_for(settings)
             ],
             2,
         ),
         *rows(
             [
                 switch(named.rule_name(_, rule), rule in options.rules, "rule", rule)
-                for rule in named.rules_for(group)
+                for rule in named.rules_for(settings)
             ],
             2,
         ),
@@ -55,16 +54,16 @@ def panel(_: Words, group: Group, scope: str, options: Options) -> Message:
     last = [claim.button(_("👌 Done"), "set", f"{scope}.done.")]
     if scope == DEFAULTS:
         spoken = [
-            choice(words(code).language_name, code == group.language, "language", code)
+            choice(words(code).language_name, code == settings.language, "language", code)
             for code in languages()
         ]
         buttons += (
             *rows(spoken, 3),
-            (switch(_("Family-only"), group.family_only, "family"),),
-            (switch(_("Only admins add cards"), group.only_admins_add, "strict"),),
+            (switch(_("Family-only"), settings.family_only, "family"),),
+            (switch(_("Only admins add cards"), settings.only_admins_add, "strict"),),
         )
     if scope == LOBBY:
         last.insert(0, claim.button(_("👥 Group defaults"), "set", f"{DEFAULTS}.show."))
-    elif lobby:
+    elif claim.game:
         last.insert(0, claim.button(_("🎲 This game"), "set", f"{LOBBY}.show."))
     return Message(summary(_, scope, options), (*buttons, tuple(last)))

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from handlers.records.archive import CardKey, Standing, Stats, Tastes
+from handlers.storage.decks import CardKey
+from handlers.storage.stats import Standing, Stats, Tastes
 from handlers.views.names import Names
 from handlers.views.text import lines, numbered, paragraphs, typed
 from handlers.views.words import Words

@@ -110,12 +110,19 @@ def _packed(write: Write, body: str) -> dict[str, Any]:
     return {"S": body}
 
 
+def _unpacked(body: Mapping[str, Any]) -> str:
+    """Empty if it is damaged. Whoever opens that record finds out, and a query still gives the others."""
+    try:
+        return str(body["S"]) if "S" in body else zlib.decompress(body["B"]).decode()
+    except (KeyError, zlib.error, UnicodeDecodeError):
+        return ""
+
+
 def _item(stored: Mapping[str, Any]) -> Item:
-    body = stored["body"]
     return Item(
         partition=stored["pk"]["S"],
         key=stored["sk"]["S"],
-        body=body["S"] if "S" in body else zlib.decompress(body["B"]).decode(),
+        body=_unpacked(stored.get("body", {})),
         version=int(stored["version"]["N"]),
         expires=int(stored["expires"]["N"]) if "expires" in stored else None,
     )

@@ -1,5 +1,6 @@
 """Every call to Telegram. Only the errors in `infra.telegram.errors` come out, and never the token."""
 
+import html
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
@@ -17,6 +18,7 @@ from infra.telegram.messages import (
     MAX_CAPTION,
     MAX_TEXT,
     Answer,
+    DirectReply,
     Message,
     Profile,
 )
@@ -118,6 +120,16 @@ class TelegramClient:
             pass
         except TelegramFailure as failure:
             log.warning("A tap went unanswered: %s", failure)
+
+    async def respond(self, response: Answer | DirectReply) -> None:
+        """What a webhook's response would do. It never raises."""
+        if isinstance(response, Answer):
+            await self.answer(response)
+            return
+        try:
+            await self.send(response.chat, Message(html.escape(response.text)), response.topic)
+        except TelegramFailure as failure:
+            log.warning("A reply was not sent: %s", failure)
 
     async def admins(self, chat: int) -> Sequence[int]:
         async def ids() -> list[int]:

@@ -51,6 +51,16 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
+class DirectReply:
+    """A reply that goes round the outbox, for when the chat's records cannot be used. It may be lost."""
+
+    chat: int
+    text: str
+    """Plain."""
+    topic: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Profile:
     """What Telegram shows of the bot in one language. Commands map a name to its description."""
 

@@ -48,6 +48,7 @@ class Quoted(Incoming):
 
 class Message(Quoted):
     chat: Chat
+    date: Id | None = None
     sender_chat: Chat | None = None
     caption: str = ""
     document: Document | None = None

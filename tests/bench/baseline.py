@@ -15,8 +15,8 @@ from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOpti
 from telegram.ext import Application, TypeHandler
 
 from handlers.courier.courier import Courier
-from handlers.intake.receive import receive
 from handlers.services import Services
+from handlers.updates.receive import receive
 from infra.store.base import Item
 from infra.store.dynamo import DynamoStore
 from infra.store.writes import next_version

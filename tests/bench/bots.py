@@ -10,8 +10,8 @@ from contextlib import ExitStack, closing, contextmanager
 
 import botocore.session
 
+from handlers.games.startup import introduce
 from handlers.services import Services
-from handlers.startup import introduce
 from infra.simulator.server import Server
 from infra.simulator.telegram import Telegram
 from infra.store.dynamo import DynamoStore

@@ -10,9 +10,9 @@ from unittest.mock import Mock
 
 from core import moves
 from core.dice import shuffled
-from handlers.records.work import transact
-from handlers.tables.cards import save_own_deck
-from handlers.tables.table import Table
+from handlers.games import groups, matches
+from handlers.games.cards import save_own_deck
+from handlers.storage.unit_of_work import transact
 from infra.store.dynamo import DynamoStore
 from tests.bench.aws import size
 from tests.bench.figures import Row, Target
@@ -38,7 +38,7 @@ def writes_in_rounds(world, players, rounds, own_cards=0):
     """For each of the rounds, the most bytes that an ordinary tap wrote: as an item, and as plain JSON."""
     party = Party(world, players)
     deck = [f"Carry jar number {number} of angry wasps wherever you go" for number in range(own_cards)]
-    transact(world.services, lambda work: save_own_deck(work, Table.open(work, party.chat.id).group, deck))
+    transact(world.services, lambda uow: save_own_deck(uow, groups.by_id(uow, party.chat.id), deck))
     party.start("50 classic custom" if own_cards else "50")
     sides, found = count(), {}
     for number in rounds:
@@ -53,7 +53,7 @@ def writes_in_rounds(world, players, rounds, own_cards=0):
                     world.take_updates()
                 if party.game.round.number == number:  # The last vote files the round, so it is not ordinary.
                     writes = [write for call in spy.store.commit.call_args_list for write in call.args[0]]
-                    sizes.append((sum(map(_item_size, writes)), sum(len(w.body.encode()) for w in writes)))
+                    sizes.append((sum(map(item_size, writes)), sum(len(w.body.encode()) for w in writes)))
             world.settle()
         found[number] = tuple(map(max, zip(*sizes, strict=True)))
     return found
@@ -69,27 +69,27 @@ def spied(world):
     world.services = real
 
 
-def play_to_the_vote(table):
-    while (current := table.game.round).phase.name != "v":
-        table.play(moves.Pick(table.game.awaited()[0], current.number, current.phase.name, 0))
+def play_to_the_vote(uow, group):
+    while (current := group.game.round).phase.name != "v":
+        matches.play(uow, group, moves.Pick(group.game.awaited()[0], current.number, current.phase.name, 0))
 
 
 def _hurry(world, party):
     """A round in one write. Each move's update is remembered, as a tap's would be."""
 
-    def play_round(work):
-        table = Table.open(work, party.chat.id)
-        number = table.game.round.number
-        play_to_the_vote(table)
-        for place, seat in enumerate(shuffled(table.game.awaited(), "votes", number)):
-            table.play(moves.CastVote(seat, number, "AB"[place % 2], False))
+    def play_round(uow):
+        group = groups.by_id(uow, party.chat.id)
+        number = group.game.round.number
+        play_to_the_vote(uow, group)
+        for place, seat in enumerate(shuffled(group.game.awaited(), "votes", number)):
+            matches.play(uow, group, moves.CastVote(seat, number, "AB"[place % 2], False))
         for _ in range(2 * len(party.people)):
-            table.group.remember(600_000_000 + world.services.entropy() % 10_000, tap=True)
+            group.handled.add(600_000_000 + world.services.entropy() % 10_000, tap=True)
 
     transact(world.services, play_round)
 
 
-def _item_size(write):
+def item_size(write):
     items = []
     DynamoStore(SimpleNamespace(put_item=lambda **put: items.append(put["Item"])), "table").commit([write])
     return size(*items)

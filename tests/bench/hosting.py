@@ -10,11 +10,10 @@ from pathlib import Path
 
 from core import moves
 from core.state.options import Options, Pace
-from handlers.records.work import transact
+from handlers.games import groups, matches, people
+from handlers.games.cards import deal
 from handlers.services import Services
-from handlers.tables import people
-from handlers.tables.cards import deal
-from handlers.tables.table import Table
+from handlers.storage.unit_of_work import transact
 from infra.simulator.server import Server
 from infra.simulator.telegram import Telegram
 from infra.store.sqlite import SqliteStore
@@ -75,16 +74,16 @@ class Host:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
-    def _open_game(self, work):
+    def _open_game(self, uow):
         friends = [self.telegram.person(name, started=True) for name in NAMES[:PLAYERS]]
-        group = self.telegram.group("Friends", friends[:1], friends)
-        table = Table.open(work, group.id)
-        table.open_lobby(friends[0].id, Options(pace=Pace.RELAXED), topic=None)
+        chat = self.telegram.group("Friends", friends[:1], friends)
+        group = groups.by_id(uow, chat.id)
+        matches.open_lobby(uow, group, friends[0].id, Options(pace=Pace.RELAXED), topic=None)
         for friend in friends:
-            people.seat(table, people.person(work, friend.id), friend.name)
-        table.play(moves.Start(friends[0].id, deal(work, table.group, table.game), {}))
-        play_to_the_vote(table)
-        self._voters += [(self.telegram.people[seat], group) for seat in table.game.awaited()[1:]]
+            people.seat(uow, group, people.by_id(uow, friend.id), friend.name)
+        matches.play(uow, group, moves.Start(friends[0].id, deal(uow, group, group.game), {}))
+        play_to_the_vote(uow, group)
+        self._voters += [(self.telegram.people[seat], chat) for seat in group.game.awaited()[1:]]
 
     def _await_ballots(self):
         began, sent = time.monotonic(), 0

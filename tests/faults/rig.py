@@ -13,13 +13,13 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-from handlers.clock import ring
 from handlers.courier.courier import Courier
-from handlers.intake.receive import receive
-from handlers.records.work import Work
+from handlers.games import groups
+from handlers.games.startup import introduce
+from handlers.games.timers import ring
 from handlers.services import Services
-from handlers.startup import introduce
-from handlers.tables.table import Table
+from handlers.storage.unit_of_work import UnitOfWork
+from handlers.updates.receive import receive
 from infra.queue.retries import OUTAGES, back_off
 from infra.simulator.api.messaging import PICTURE_SIGNATURES
 from infra.simulator.telegram import Telegram
@@ -91,12 +91,12 @@ class Rig(logging.Handler):
     def now(self):
         return self.time
 
-    def work(self):
+    def uow(self):
         """For looking at the store, without faults."""
-        return Work(self._calm)
+        return UnitOfWork(self._calm)
 
     def stored(self, chat):
-        return Table.of_chat(self.work(), chat.old_id or chat.id).group
+        return groups.of_chat(self.uow(), chat.old_id or chat.id)
 
     def tell(self, event, *details):
         for watcher in self.watchers:

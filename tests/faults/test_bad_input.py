@@ -8,8 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from handlers.intake import routes
-from handlers.intake.actions import turns
+from handlers.updates import routes
+from handlers.updates.actions import turns
+from handlers.updates.deferring import TAKE_UP
 from tests.faults.stage import MOMENTS, Stage
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 0))
@@ -22,9 +23,8 @@ fuzz = settings(
 )
 one = st.sampled_from
 
-ROUTED = [*routes.ANYWHERE, *routes.AT_A_TABLE, *routes.IN_A_GROUP, *routes.IN_PRIVATE, *turns.BUTTONS, "go"]
-VERBS = sorted({verb for verb in ROUTED if verb.isalpha()})
-COMMANDS = sorted({verb for verb in ROUTED if verb.startswith("/")})
+VERBS = sorted([*routes.BUTTONS, *turns.BUTTONS, TAKE_UP])
+COMMANDS = sorted(f"/{name}" for name in routes.COMMANDS)
 NUMBERS = [0, 1, -1, 2, 5, 6, 13, 31, 99, 2**31, -(2**31), 2**53 - 1, 1 - 2**53, 2**53, 2**64, 10**30]
 WORDS = [
     *("", "top0", "top1", "A", "B2", "a", "h", "v", "yes", "none", "en", "km", "lobby", "group", "target"),
@@ -97,9 +97,9 @@ def deeds(data, stage, person, *chats):
 @given(data=st.data(), moment=one(MOMENTS))
 def test_an_outsider_changes_nothing_of_a_group_and_learns_nothing_of_it(stage, data, moment):
     group = stage.restore(moment)
-    before = stage.store.query(group.lane, "")
+    before = stage.store.query(str(group.lane), "")
     stage.take(*deeds(data, stage, stage.outsider, stage.other_chat))
-    assert stage.store.query(group.lane, "") == before
+    assert stage.store.query(str(group.lane), "") == before
     assert {message.chat for message in stage.said} <= {stage.outsider.chat, stage.other_chat}
     told = "\n".join([*map(repr, stage.said), *(answer.text or "" for answer in stage.answers)])
     assert [secret for secret in stage.secrets(group) if re.search(rf"\b{re.escape(secret)}\b", told)] == []
@@ -111,7 +111,7 @@ def test_an_onlooker_can_only_take_a_seat_and_sees_no_hand(stage, data, moment):
     before = stage.restore(moment).game
     stage.take(*deeds(data, stage, stage.onlooker, stage.chat))
     after = stage.stored(stage.chat)
-    assert after.game == before or stage.onlooker.id in after.players
+    assert after.game == before or stage.onlooker.id in after.match.players
     told = "\n".join(repr(message) for message in stage.said if message.chat.id not in stage.crowd.players)
     assert [card for card in stage.hands(after.game, stage.onlooker) if card in told] == []
 

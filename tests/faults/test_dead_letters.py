@@ -6,17 +6,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from handlers.intake.receive import receive
+from handlers.games import groups
+from handlers.games.startup import introduce
 from handlers.lambdas.clock import ClockFunction
 from handlers.lambdas.courier import CourierFunction
 from handlers.local.runtime import running
 from handlers.local.time import SkippableClock
-from handlers.records.lanes import Group
-from handlers.records.posts import AdminCheck, Announcement, Note, Post
-from handlers.records.request import Request
-from handlers.records.work import Work
 from handlers.services import Services
-from handlers.startup import introduce
+from handlers.storage.outbox import AdminsJob, GameMessage, OutboxEntry, TextMessage
+from handlers.storage.requests import Command, Origin, Sender
+from handlers.storage.unit_of_work import UnitOfWork
+from handlers.updates.receive import receive
 from infra.queue.local import DEAD_LETTERS
 from infra.queue.sqs import SqsQueue
 from infra.simulator.server import Server
@@ -80,17 +80,21 @@ def test_junk_messages_and_damaged_posts_become_dead_letters_and_the_group_goes_
         def spoil():
             services.queue.send(lane, "junk wake")
             services.queue.send_later("junk timer", 0)
-            work = Work(services)
-            group = work.edit(Group(id=chat.id, chat=chat.id), lane)
-            work.post(group, Note(text="To be damaged"))
-            damaged = Post.KEY.format(group.posted)
-            work.post(group, Announcement(kind="reveal", game="no-such-game", round=1))
-            senseless = Request(
-                update=1, chat=chat.id, private=False, user=1, verb="!upgraded", text="senseless"
+            uow = UnitOfWork(services)
+            group = groups.by_id(uow, chat.id)
+            uow.outbox.add(group, TextMessage(text="To be damaged"))
+            damaged = OutboxEntry.KEY.format(group.outbox_number)
+            uow.outbox.add(group, GameMessage(kind="reveal", game="no-such-game", round=1))
+            senseless = Command(
+                update=1,
+                sender=Sender(id=1, name="senseless"),
+                origin=Origin(chat=-404, private=False),
+                name="score",
             )
-            work.post(group, AdminCheck(request=senseless))
-            work.post(group, Note(text="Behind them all"))
-            services.store.commit([write for write in work.writes() if write.key != damaged])
+            services.store.commit([Write("g-404", "head", "junk group", None)])
+            uow.outbox.add(group, AdminsJob(request=senseless, asked_at=0))
+            uow.outbox.add(group, TextMessage(text="Behind them all"))
+            services.store.commit([write for write in uow.writes() if write.key != damaged])
             services.store.commit([Write(lane, damaged, '{"item": "junk post', None)])
             ana.say(chat, "/newgame")
 

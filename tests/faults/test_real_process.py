@@ -15,11 +15,10 @@ from pathlib import Path
 
 import pytest
 
-from handlers.records.archive import FinishedRound
-from handlers.records.work import Work
+from handlers.games import groups
+from handlers.games.cards import own_deck
 from handlers.services import Services
-from handlers.tables.cards import own_deck
-from handlers.tables.table import Table
+from handlers.storage.unit_of_work import UnitOfWork
 from infra.simulator.server import Server
 from infra.simulator.telegram import Telegram
 from infra.store.sqlite import SqliteStore
@@ -110,10 +109,10 @@ class Game:
         """Returns how many messages were repeated."""
         self.stop()
         with closing(SqliteStore(self.path)) as store:
-            work = Work(Services(store, None))
-            group = Table.of_chat(work, self.chat.id).group
-            reveals = [each.reveal for each in work.all(FinishedRound, group.lane, group.game.id)]
-            assert own_deck(work, group) == self.cards
+            uow = UnitOfWork(Services(store, None))
+            group = groups.of_chat(uow, self.chat.id)
+            reveals = [each.reveal for each in uow.finished_rounds.all(group.lane, group.game.id)]
+            assert own_deck(uow, group) == self.cards
         assert {(r.number, seat): vote.side for r in reveals for seat, vote in r.votes.items()} == self.votes
         said = [int(m.text.split()[2]) for m in self.chat.bot_messages if m.text.startswith("🎭")]
         assert list(dict.fromkeys(said)) == [reveal.number for reveal in reveals]

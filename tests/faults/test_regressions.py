@@ -2,8 +2,8 @@
 
 import pytest
 
-from handlers.intake.receive import receive
-from handlers.records.signals import Wake
+from handlers.storage.queue_messages import Wake
+from handlers.updates.receive import receive
 from infra.queue.base import QueueUnavailable
 from infra.simulator.api.faults import Fault
 from infra.store.base import StoreUnavailable
@@ -87,7 +87,7 @@ def test_another_game_goes_on_though_the_courier_that_found_its_player_gone_coul
     gone = party.start("untimed").judge
     gone.block_bot(tell_bot=False)
     others = Party(world, [gone, "Eli", "Fay", "Gus"], "Others").open("untimed lucky-draw")
-    lane = world.stored(party.chat).lane
+    lane = str(world.stored(party.chat).lane)
     others.host.tap(others.lobby, "Start")
     world.take_updates()
     [wake] = set(world.queue.wakes)

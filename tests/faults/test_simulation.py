@@ -1,7 +1,8 @@
 import pytest
 
-from handlers.records.lanes import Head
-from handlers.records.ledger import Ledger
+from core.visibility import public_game
+from handlers.storage.chats import RecentUpdates
+from handlers.storage.ledger import Ledger
 from infra.store import sqlite
 from infra.store.base import ABSENT, Write
 from tests.faults.players import Crowd
@@ -59,7 +60,7 @@ def test_it_fails_without_the_version_check(monkeypatch):
 
 
 def test_it_fails_without_the_repeat_check(monkeypatch):
-    monkeypatch.setattr(Head, "has_seen", lambda *_: False)
+    monkeypatch.setattr(RecentUpdates, "__contains__", lambda *_: False)
     fails("An update counted twice")
 
 
@@ -69,5 +70,12 @@ def test_it_fails_without_the_ledger(monkeypatch):
 
 
 def test_it_fails_if_the_board_shows_a_card_in_a_hand(monkeypatch):
-    monkeypatch.setattr("handlers.views.board._absent", lambda scene: scene.card(scene.game.seats[0].hand[0]))
+    hands = []  # The board's view has no hand, so one has to be smuggled in.
+
+    def leaky(game):
+        hands.extend(card for seat in game.seats for card in seat.hand)
+        return public_game(game)
+
+    monkeypatch.setattr("handlers.games.drawing.public_game", leaky)
+    monkeypatch.setattr("handlers.views.board._absent", lambda view: view.card(hands[-1]))
     fails("A secret leaked: a hand")

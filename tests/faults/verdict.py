@@ -4,10 +4,11 @@ import re
 
 from core.decks import catalogue
 from core.play import engine
-from core.refusals import Refused
+from core.refusals import RulesRefusal
 from core.state.game import Ending
-from handlers.records.archive import FinishedGame, FinishedRound, Stats, Talk
-from handlers.tables.cards import own_deck
+from core.visibility import public_game
+from handlers.games.cards import own_deck
+from handlers.storage.keys import PersonLane
 from handlers.views.names import Names
 
 
@@ -15,20 +16,20 @@ def judge(witness, crowd):
     """Returns the finished game, or raises with the first broken promises."""
     rig, expect = witness.rig, witness.expect
     group = rig.stored(crowd.chat)
-    finished = rig.work().read(FinishedGame, group.lane, crowd.game_id)
+    finished = rig.uow().finished_games.get(group.lane, crowd.game_id)
     expect(not rig.errors, "An error was logged", *rig.errors[:1])
     expect(not rig.dead_letters, "A message was buried", rig.dead_letters)
     ended = finished and finished.game.ending is Ending.WON
     expect(ended, "The game did not reach a winner", crowd.chat.transcript(4))
     if ended:
-        reveals = [each.reveal for each in rig.work().all(FinishedRound, group.lane, crowd.game_id)]
+        reveals = [each.reveal for each in rig.uow().finished_rounds.all(group.lane, crowd.game_id)]
         _replay(witness, finished.game, reveals)
         _announcements(witness, crowd, finished.game)
         _counted_once(witness, crowd, group, finished.game)
         _logs(witness, crowd, finished.game)
         witness.check_screens(group)
-    for lane in [group.lane, *(f"p{user}" for user in crowd.players)]:
-        expect(not (posts := rig.work().items(lane, "post#")), "A post was never sent", *posts)
+    for lane in [group.lane, *map(PersonLane, crowd.players)]:
+        expect(not (left := rig.uow().outbox.bodies(lane)), "An outbox entry was never sent", left)
     assert not witness.broken, "\n\n".join(witness.broken[:3])
     return finished.game
 
@@ -38,17 +39,17 @@ def _replay(witness, game, reveals):
     for move, now in witness.journal[game.id]:
         try:
             replayed, more = engine.apply(replayed, move, now)
-        except Refused as refusal:
+        except RulesRefusal as refusal:
             witness.expect(False, "A clean replay differs", move, refusal)
             return
         revealed += more
-    same = (replayed.seats, replayed.winner, revealed) == (game.seats, game.winner, reveals)
-    witness.expect(same, "A clean replay differs", replayed.seats, game.seats)
+    # The whole game, since nothing but a move may change one.
+    witness.expect((replayed, revealed) == (game, reveals), "A clean replay differs", replayed, game)
 
 
 def _announcements(witness, crowd, game):
     """Each reveal and then the winner, in order. Only a copy that the bot cannot know of may be repeated."""
-    winner = f"🏆 {Names.of(game).label(game.winner)} wins!"
+    winner = f"🏆 {Names.of(public_game(game)).label(game.winner)} wins!"
     wanted = [*(f"🎭 Round {number} " for number in range(1, game.rounds_played + 1)), winner]
     said = [
         (match[0], message)
@@ -63,14 +64,14 @@ def _announcements(witness, crowd, game):
 
 
 def _counted_once(witness, crowd, group, game):
-    work, expect = witness.rig.work(), witness.expect
-    stats = work.read(Stats, group.lane)
+    uow, expect = witness.rig.uow(), witness.expect
+    stats = uow.stats.get(group.lane)
     counted = {user: (each.games, each.wins, each.points) for user, each in stats.people.items()}
     due = {seat.id: (1, seat.id == game.winner, seat.score) for seat in game.seats if seat.id > 0}
     expect((stats.games, counted) == (1, due), "The stats are wrong", stats, due)
-    cards = own_deck(work, group)
+    cards = own_deck(uow, group)
     expect(sorted(cards) == sorted(crowd.cards), "A card is lost or doubled", cards, crowd.cards)
-    asked = [each.question for talk in work.all(Talk, group.lane, game.id) for each in talk.exchanges]
+    asked = [each.question for asked in uow.questions.all(group.lane, game.id) for each in asked.exchanges]
     accepted = [move.text for move, _ in witness.journal[game.id] if type(move).__name__ == "Ask"]
     expect(asked == accepted, "A question is lost or doubled", asked, accepted)
 

@@ -7,20 +7,18 @@ from unittest.mock import patch
 from core import moves
 from core.decks import catalogue
 from core.play.clock import alarm
-from core.sight import table_view
+from core.visibility import round_view
 from handlers.courier.delivery import Delivery
-from handlers.records.lanes import Group
-from handlers.records.signals import Timer
-from handlers.records.work import Work
-from handlers.tables.scenes import scene
-from handlers.tables.table import Table
-from handlers.views.screens import screens
+from handlers.games import matches
+from handlers.games.drawing import screens_of
+from handlers.storage.chats import Group
+from handlers.storage.queue_messages import Timer
+from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views.text import split
 
 ABOUT_A_GAME = re.compile(r"(a|h|b|v|u|back|join|start):")
 TURN_DATA = re.compile(r"[ahbuv]:-\d+:\w+:\d+:([12]?\d|top[01]|[AB]2?|[ahb])")
 TELLS_OF_VOTES = re.compile(r"🟪|🟩|B was handed in by")
-UNASKED = (moves.TimePassed, moves.TurnDelayed, moves.Unreachable)
 
 
 class Witness:
@@ -34,8 +32,8 @@ class Witness:
         self.may_know, self.votes = defaultdict(set), defaultdict(set)
         self._made, self._committing, self._busy, self._lost_before = [], {}, False, 0
         rig.watchers.append(self)
-        self._spy(Table, "play", self._play)
-        self._spy(Work, "commit", self._commit)
+        self._spy(matches, "play", self._play)
+        self._spy(UnitOfWork, "commit", self._commit)
         self._spy(Delivery, "run", self._deliver)
 
     def expect(self, holds, promise, *evidence):
@@ -49,8 +47,8 @@ class Witness:
         for game_id, move, now in made:
             self.journal[game_id].append((move, now))
         if this.update and (
-            any(not isinstance(move, UNASKED) for _, move, _ in made)
-            or any(write.body and '"kind":"note"' in write.body for write in writes)
+            any(not isinstance(move, moves.Unattended) for _, move, _ in made)
+            or any(write.body and '"kind":"text"' in write.body for write in writes)
         ):
             self.effects[this.update] += 1
             self.expect(self.effects[this.update] == 1, "An update counted twice", this.update, made)
@@ -95,18 +93,18 @@ class Witness:
             if self._read == group:
                 self.check_screens(group)
             if not lost and group.live_game:
-                dues = [timer.due for timer in map(Timer.parse, self.rig.timers) if timer.lane == lane]
+                dues = [timer.due for timer in map(Timer.parse, self.rig.timers) if timer.lane == group.lane]
                 self.expect(dues and min(dues) <= alarm(group.game), "A game has no timer", dues)
 
     def check_screens(self, group):
         if group.game is None or self.rig.telegram.chats[group.chat].id != group.chat:
             return
         wanted = defaultdict(list)
-        for screen in screens(scene(self.rig.work(), group, group.game), self.rig.time):
+        for screen in screens_of(self.rig.uow(), group):
             for part in split(screen.text, screen.buttons):
                 data = [button.data for row in part.buttons for button in row]
-                wanted[screen.chat].append(((part.text, data), screen.send))
-        for chat in [group.chat, *(user for user, player in group.players.items() if player.reachable)]:
+                wanted[screen.destination.id].append(((part.text, data), screen.send))
+        for chat in [group.chat, *(user for user, player in group.match.players.items() if player.reachable)]:
             showing = {
                 message: (message.html, [button.data for button in message.buttons])
                 for message in self.rig.telegram.chats[chat].history
@@ -125,7 +123,11 @@ class Witness:
 
     def _keeps_hands_secret(self, chat, text):
         for group in self.groups.values():
-            if chat != group.chat and chat not in group.players and len(self.groups) > 2:
+            if (
+                chat != group.chat
+                and not (group.match and chat in group.match.players)
+                and len(self.groups) > 2
+            ):
                 continue  # With many games on, they share cards.
             known = self.may_know[chat] | self.may_know[group.id]
             for seat in group.game.seats if group.game else ():
@@ -135,7 +137,7 @@ class Witness:
                         self.expect(within, "A secret leaked: a hand", _text(card), text)
 
     def _learn(self, group):
-        self.groups[group.lane] = group
+        self.groups[str(group.lane)] = group
         if (game := group.game) is None:
             return
         public = self.may_know[group.id]
@@ -146,7 +148,7 @@ class Witness:
             public.update(game.last.cards("A") + game.last.cards("B"))
             self.may_know["reveals"].update(range(game.rounds_played))
         if game.round:
-            public.update(table_view(game).a + table_view(game).candidates)
+            public.update(round_view(game).a + round_view(game).candidates)
             for seat, vote in getattr(game.round.phase, "votes", {}).items():
                 self.votes[seat, game.round.number].add((vote.side, vote.doubled))
 
@@ -154,30 +156,30 @@ class Witness:
         real = getattr(owner, name)
         self.rig.exits.enter_context(patch.object(owner, name, lambda *arguments: spy(real, *arguments)))
 
-    def _play(self, real, table, move):
-        before = table.game
+    def _play(self, real, uow, group, move):
+        before = matches.in_progress(group).game
         if before.id not in self.lobbies:
             self.lobbies[before.id] = before.model_copy(deep=True)
-        real(table, move)
-        if table.group.game is not before:
-            vars(table.work).setdefault("made", []).append((table.group, before.id, move))
-        elif not isinstance(move, UNASKED):
+        if changed := real(uow, group, move):
+            vars(uow).setdefault("made", []).append((group, before.id, move))
+        elif not isinstance(move, moves.Unattended):
             self.harmless.add(self.rig.running[-1].update)
+        return changed
 
-    def _commit(self, real, work):
+    def _commit(self, real, uow):
         # A refusal starts again from fresh records, and so drops the moves made on the old ones.
-        made = [m for m in getattr(work, "made", ()) if work.read(Group, m[0].lane) is m[0]]
+        made = [m for m in getattr(uow, "made", ()) if uow.groups.get(m[0].lane) is m[0]]
         this = id(self.rig.running[-1])
-        self._committing[this] = [(game_id, move, work.now) for _, game_id, move in made]
+        self._committing[this] = [(game_id, move, uow.now) for _, game_id, move in made]
         try:
-            real(work)
+            real(uow)
         finally:
             self._committing.pop(this, None)
 
     async def _deliver(self, real, delivery):
-        self._busy, self._read = True, delivery._outbox._head
+        self._busy, self._read = True, delivery._outbox._chat
         await real(delivery)
-        self._busy = bool(delivery.retries or delivery.findings)
+        self._busy = bool(delivery.retries or delivery.failures)
 
 
 def _text(card):

@@ -1,6 +1,6 @@
-"""Freezes samples of the current format: `python -m tests.formats.freeze`.
+"""Freezes samples of all that a release stores: `python -m tests.formats.freeze`.
 
-Run it when FORMAT rises. A released format's samples are never written again.
+Run it once for each release that changes a format. A release's samples are never written again.
 """
 
 import base64
@@ -13,14 +13,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 import tests.conftest  # noqa: F401  # Keeps everything on loopback.
-from handlers.records.base import FORMAT
 from infra.store.base import Write
 from infra.store.dynamo import DynamoStore
+from tests.formats.schemas import HERE, kinds, released
 from tests.support.aws import FakeAws
 from tests.support.party import Party
 from tests.support.world import World
 
-FOLDER = Path(__file__).with_name(f"format-{FORMAT}")
+FOLDER = HERE / f"format-{len(list(HERE.glob('format-*'))) + 1}"
 
 
 def moments(party):
@@ -132,8 +132,8 @@ def freeze_stores(world, sample):
 
 
 def main():
-    if FOLDER.exists():
-        sys.exit(f"{FOLDER.name} is frozen already.")
+    if {(kind.__name__, kind.current_format()) for kind in kinds()} <= released():
+        sys.exit("Every format is frozen already.")
     FOLDER.mkdir()
     with tempfile.TemporaryDirectory() as folder, World(Path(folder)) as world:
         party = Party(world)

@@ -3,60 +3,93 @@
 import base64
 import itertools
 import json
-import re
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 from typing import get_args
 
 import pytest
 
+from core.decks.pile import Pile
 from handlers import buttons
-from handlers.intake import routes
-from handlers.intake.actions import turns
-from handlers.intake.receive import receive
-from handlers.intake.visit import DEFERRED
-from handlers.records.base import FORMAT, Record
-from handlers.records.lanes import Group, Head, Person
-from handlers.records.posts import Errand, Mail, Post
-from handlers.records.signals import Timer, Wake
-from infra.queue.base import Unprocessable
+from handlers.storage.chats import Group, Person
+from handlers.storage.ledger import Ledger
+from handlers.storage.outbox import Job, OutboxEntry, OutboxMessage
+from handlers.storage.record import Record
+from handlers.storage.requests import DeferredRequest
+from handlers.updates import routes
+from handlers.updates.actions import turns
+from handlers.updates.deferring import TAKE_UP
+from handlers.updates.receive import receive
 from infra.store.base import Write
 from infra.store.dynamo import DynamoStore
 from infra.store.sqlite import SqliteStore
+from tests.formats.freeze import moments, snapshot
+from tests.formats.schemas import HERE, bodies_in, kind_of, kinds
 from tests.support.aws import FakeAws
 from tests.support.party import Party
+from tests.support.runtimes import DynamoWorld
+from tests.support.world import World
 
-HERE = Path(__file__).parent
 SAMPLES = sorted(HERE.glob("format-*/game-*.json"))
 every_sample = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: f"{path.parent.name}-{path.stem}")
 every_format = pytest.mark.parametrize("folder", sorted(HERE.glob("format-*")), ids=lambda path: path.name)
+both_stores = pytest.mark.parametrize("kind", [World, DynamoWorld], ids=["sqlite", "dynamodb"])
 
 
 def load(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def kinds(base=Record):
-    for kind in base.__subclasses__():
-        yield from [kind] if "KEY" in vars(kind) and kind is not Head else []
-        yield from kinds(kind)
-
-
-def kind_of(item):
-    if item["key"] == "head":
-        return Group if item["partition"].startswith("g") else Person
-    [kind] = [kind for kind in kinds() if re.fullmatch(re.sub(r"\{.*?\}", "[^#]+", kind.KEY), item["key"])]
-    return kind
-
-
 def holds(whole, part):
     """A later release may add fields, but everything that was stored is still there."""
     if isinstance(part, dict):
+        if "stock" in part:  # Card sets are compressed, and two builds of zlib may write one differently.
+            return Pile(**whole) == Pile(**part)
         return all(name == "format" or (name in whole and holds(whole[name], part[name])) for name in part)
     if isinstance(part, list):
         return len(whole) == len(part) and all(map(holds, whole, part))
     return whole == part
+
+
+def as_format_1(kind, new):
+    """Today's JSON with its fields put back where format 1 had them: the upgrades, written backwards."""
+    if kind in (Group, Person):
+        no_match = {
+            "game": None,
+            "topic": None,
+            "players": {},
+            "waiting": {},
+            "warned_of": [],
+            "board_copies": 0,
+        }
+        nested = {**new["handled"], **new.get("settings", {}), **(new.get("match") or no_match)}
+        return new | nested | {"posted": new["outbox_number"]}
+    if kind is Ledger:
+        keyed = {
+            name: {f"post#{int(n):014}": new[name][n] for n in new[name]} for name in ("parts", "attempts")
+        }
+        return new | keyed | {"chats": new["group_chats"] | new["private_chats"]}
+    if kind is OutboxEntry:
+        item = new["item"] | {"kind": new["item"]["kind"].replace("text", "note")}
+        return {
+            "item": item | ({"request": request_as_format_1(item["request"])} if "request" in item else {})
+        }
+    return {"request": request_as_format_1(new["request"])} if kind is DeferredRequest else new
+
+
+def request_as_format_1(new):
+    quote = new.get("quote") or {}
+    return {
+        **{"query": None, "message": None, "addressee": "", "file": None, "text": new.get("argument")},
+        **new,
+        **new["sender"],
+        **new["origin"],
+        **dict(zip(("group", "game", "round"), new["claim"], strict=True)),
+        "user": new["sender"]["id"],
+        "verb": new.get("verb") or f"/{new['name']}",
+        "quoted_user": quote.get("user"),
+        "quoted_text": quote.get("text"),
+    }
 
 
 def restore(world, sample):
@@ -80,36 +113,51 @@ def lay_down(world, sample):
         world.store.commit([Write(item["partition"], item["key"], item["body"], None, item["expires"])])
 
 
-def test_the_current_format_has_a_sample_of_every_record_post_and_button():
-    samples = [load(path) for path in SAMPLES if path.parent.name == f"format-{FORMAT}"]
+def test_the_next_samples_will_hold_every_record_outbox_entry_and_button(party):
+    samples = [snapshot(party) for _ in moments(party)]
     items = [item for sample in samples for item in sample["items"]]
-    posts = {type(Post.parse(item["body"]).item) for item in items if kind_of(item) is Post}
+    entries = {type(OutboxEntry.parse(item["body"]).item) for item in items if kind_of(item) is OutboxEntry}
     verbs = {buttons.read(button["data"])[0] for sample in samples for button in sample["buttons"]}
-    routed = {*routes.AT_A_TABLE, *routes.IN_A_GROUP, *routes.IN_PRIVATE, *turns.BUTTONS, DEFERRED}
 
-    assert set(map(kind_of, items)) == {*kinds(), Group, Person}
-    assert posts == {*get_args(Mail), *get_args(Errand)}
-    assert verbs == {verb for verb in routed if verb.isalpha()}
+    assert set(map(kind_of, items)) == set(kinds(Record))
+    assert entries == {*get_args(OutboxMessage), *get_args(Job)}
+    assert verbs == {*routes.BUTTONS, *turns.BUTTONS, TAKE_UP}
 
 
 @every_sample
 def test_every_record_and_queue_message_opens_whole(path):
-    sample = load(path)
-    bodies = [(kind_of(item), item["body"]) for item in sample["items"]]
-    bodies += [(Wake, body) for body in sample["wakes"]] + [(Timer, body) for body in sample["timers"]]
-    for kind, body in bodies:
-        opened, stored = kind.parse(body), json.loads(body)
-        # Card sets are compressed, and two builds of zlib may write the same set differently.
-        for record in (dumped := json.loads(opened.dump()), stored):
-            if isinstance(record.get("game"), dict):
-                record["game"]["pile"] = kind.model_validate(record).game.pile.model_dump()
-        assert holds(dumped, stored), kind
+    for kind, body in bodies_in(load(path)):
+        opened, stored = json.loads(kind.parse(body).dump()), json.loads(body)
+        assert opened["format"] == kind.current_format()
+        assert holds(as_format_1(kind, opened) if stored["format"] == 1 else opened, stored), kind
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"verb": "/kick", "quoted_user": 7, "topic": 12},
+        {
+            "verb": "/deck",
+            "file": {"id": "f", "name": "a.txt", "size": 3},
+            "quoted_user": 1,
+            "quoted_text": "📥",
+        },
+        {"verb": "kick", "text": "7", "query": "q", "message": 5, "group": -9, "game": "ab", "private": True},
+    ],
+)
+def test_requests_of_the_shapes_that_the_samples_lack_open_whole(change):
+    items = load(HERE / "format-1/game-undelivered.json")["items"]
+    [stored] = [json.loads(item["body"]) for item in items if '"kind":"admins"' in item["body"]]
+    stored["item"]["request"] |= change
+    opened = json.loads(OutboxEntry.parse(json.dumps(stored)).dump())
+    assert holds(as_format_1(OutboxEntry, opened), stored)
+
+
+@both_stores
 @every_sample
-def test_every_game_plays_on_to_a_winner(world, path):
+def test_every_game_plays_on_to_a_winner(make_world, kind, path):
     sample = load(path)
-    party = restore(world, sample)
+    party = restore(world := make_world(kind), sample)
     # The sample's file is not in this Telegram, which the import must survive.
     world.settle()
     assert {seat.name: seat.score for seat in party.game.seats} == sample["scores"]
@@ -126,6 +174,21 @@ def test_every_game_plays_on_to_a_winner(world, path):
     assert not world.queue.dead
 
 
+@both_stores
+@pytest.mark.parametrize("moment", ["playing-a", "handing-in", "picking-b", "voting"])
+def test_the_buttons_that_the_first_release_sent_finish_their_phase(make_world, kind, moment):
+    sample = load(HERE / f"format-1/game-{moment}.json")
+    party = restore(world := make_world(kind), sample)
+    step = party.step
+    for button in sample["buttons"]:
+        verb, claim, _ = buttons.read(button["data"])
+        if f"{claim.round}{verb}" == party.step == step and party.person(button["chat"]) in party.awaited:
+            player = party.person(button["chat"])
+            player.tap_data(party.tell(player, "/help"), button["data"])
+            world.settle()
+    assert party.step != step
+
+
 @every_sample
 def test_every_button_is_still_understood(world, path):
     sample = load(path)
@@ -140,16 +203,18 @@ def test_every_button_is_still_understood(world, path):
     assert not world.errors.logged
 
 
-def test_a_ballot_sent_by_the_first_release_still_counts(world):
+def test_a_record_is_upgraded_in_the_store_only_when_it_changes(world):
     sample = load(HERE / "format-1/game-voting.json")
-    party = restore(world, sample)
-    rounds = party.game.rounds_played
-    for button in sample["buttons"]:
-        if button["label"] == "A":
-            voter = party.person(button["chat"])
-            voter.tap_data(party.tell(voter, "/help"), button["data"])
-    world.settle()
-    assert party.game.rounds_played == rounds + 1
+    party, lane = restore(world, sample), f"g{sample['group']}"
+    voter = party.awaited[0]
+    ballot = next(
+        each["data"] for each in sample["buttons"] if (each["chat"], each["label"]) == (voter.id, "A")
+    )
+    formats = []
+    for data in (ballot.replace(":A", ":C"), ballot):
+        receive(world.services, voter.tap_data(voter.tell_bot("Hi"), data).update)
+        formats.append(json.loads(world.store.get(lane, "head").body)["format"])
+    assert formats == [1, Group.current_format()]
 
 
 @every_format
@@ -171,26 +236,3 @@ def test_each_store_reads_what_it_laid_down(folder, tmp_path):
             }
             aws.client("dynamodb").put_item(TableName=stack.table, Item=item)
         assert bodies(DynamoStore(aws.client("dynamodb"), stack.table)) == [item["body"] for item in items]
-
-
-@pytest.mark.parametrize("change", [{}, {"game": "of another shape"}])
-def test_a_newer_format_is_refused_and_nothing_is_overwritten(world, party, change):
-    judge, lane = party.start().judge, world.stored(party.chat).lane
-    newer = json.loads(world.store.get(lane, "head").body) | {"format": FORMAT + 1} | change
-    world.store.commit([Write(lane, "head", json.dumps(newer), None)])
-    before, world.errors_expected = world.everything_stored(), True
-
-    tap = party.play(judge)
-    party.say(party.host, "/newgame")
-    with pytest.raises(Unprocessable, match="Upgrade"):
-        world.run(world.courier.deliver(Wake(lane=lane).dump()))
-    with pytest.raises(Unprocessable, match="Upgrade"):
-        world.ring(Timer(lane=lane, due=0).dump())
-
-    assert "try again later" in tap.text
-    assert world.everything_stored() == before
-
-
-def test_a_queue_message_of_a_newer_format_is_refused(world):
-    with pytest.raises(Unprocessable, match="Upgrade"):
-        world.run(world.courier.deliver(Wake(lane="g-1", format=FORMAT + 1).dump()))

@@ -9,7 +9,7 @@ from string import Formatter
 from telegram.constants import BotCommandLimit, BotDescriptionLimit
 
 from handlers.views.names import MAX_NAME
-from handlers.views.refusals import REASONS
+from handlers.views.reasons import REASONS
 from handlers.views.text import length
 from infra.deckfiles.remarks import Wording
 from infra.telegram.messages import MAX_ANSWER
@@ -19,7 +19,7 @@ from tests.languages.update import form_count
 TAG = re.compile(r"<[^<>]*>")
 COMMAND = re.compile(r"(?<![^\s>(«“])/\w+")
 """Telegram links a command only if it stands apart, which a script without spaces makes easy to miss."""
-ANSWERS_TAPS = ("handlers/intake/", "handlers/views/refusals.py")
+ANSWERS_TAPS = ("handlers/updates/", "handlers/views/reasons.py")
 FILLED_ELSEWHERE = {f"Reason.{reason.name}": text for reason, text in REASONS.items()} | {
     f"Wording.{wording.name}": wording.value for wording in Wording
 }
@@ -65,7 +65,7 @@ def source_text(use):
 def refusals_raised(code, file):
     """A refusal or a remark is given its values far from its text."""
     for call in calls_in(code):
-        if ast.unparse(call.func) not in ("Refused", "DeckRefused", "Remark") or not call.args:
+        if ast.unparse(call.func) not in ("RulesRefusal", "DeckRefused", "Remark") or not call.args:
             continue
         text, keywords = FILLED_ELSEWHERE.get(ast.unparse(call.args[0])), keywords_of(call)
         if values := call.args[1:]:

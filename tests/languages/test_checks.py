@@ -104,8 +104,8 @@ def test_a_faulty_call_is_found(code, complaint):
 @pytest.mark.parametrize(
     "code",
     [
-        "Refused(Reason.TABLE_FULL)",
-        "Refused(Reason.ROUND_OVER, number=3)",
+        "RulesRefusal(Reason.TABLE_FULL)",
+        "RulesRefusal(Reason.ROUND_OVER, number=3)",
         "DeckRefused(Wording.TOO_WIDE, columns=3)",
         "Remark(Wording.REPEATS, {'total': 3})",
     ],

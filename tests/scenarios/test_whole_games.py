@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from handlers.intake.receive import receive
+from handlers.updates.receive import receive
 from tests.support.party import Party
 from tests.support.runtimes import LambdaWorld, RunWorld
 from tests.support.world import World

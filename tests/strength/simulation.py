@@ -11,11 +11,11 @@ from core.decks.cardset import members
 from core.decks.pile import Pile
 from core.play import flow, turns
 from core.play.engine import apply
-from core.sight import seat_view
 from core.standins import strategy
 from core.standins.ratings import lesson
 from core.state.game import Game
 from core.state.options import HouseRule, Options
+from core.visibility import seat_view
 from tests.support.games import NOON, STAND_IN, random_turn
 
 AT_RANDOM = 100
@@ -95,7 +95,7 @@ class Group:
 
     def turn(self, view, dice):
         """A voter plays to win, by their own feelings. They know neither the ratings nor anyone else's."""
-        table = view.table
+        table = view.round
 
         def felt(*cards):
             return sum(self.tastes[view.seat][card] + dice.gauss(0, MOOD) for card in cards)
@@ -104,12 +104,12 @@ class Group:
             gap = felt(*table.a) - felt(*table.b)
             # A judge who votes gains only by joining the minority.
             side = "A" if (gap < 0) != (view.seat == table.judge) else "B"
-            return moves.CastVote(view.seat, table.round, side, view.can_double and abs(gap) >= CONFIDENT)
+            return moves.CastVote(view.seat, table.number, side, view.can_double and abs(gap) >= CONFIDENT)
         cards = table.candidates if table.phase == "b" else view.hand
         whole = felt(*table.a) if table.a else MEAN * table.cards_a_side
         aim = (whole - felt(*view.picks)) / (table.cards_a_side - len(view.picks))
         card = min((card for card in cards if card not in view.picks), key=lambda card: abs(felt(card) - aim))
-        return moves.Pick(view.seat, table.round, table.phase, cards.index(card))
+        return moves.Pick(view.seat, table.number, table.phase, cards.index(card))
 
     def remember(self, game, reveals):
         """As the bot does when a game ends."""

@@ -9,10 +9,10 @@ from core.decks.cardset import members
 from core.decks.pile import Pile
 from core.play import clock
 from core.play.engine import apply
-from core.refusals import Refused
-from core.sight import seat_view, table_view
+from core.refusals import RulesRefusal
 from core.state.game import Game
 from core.state.options import Options
+from core.visibility import round_view, seat_view
 
 J, P1, P2, P3, P4, P5 = range(1, 7)
 """The first round's judge, who is also the host, and its pickers."""
@@ -28,7 +28,7 @@ def pile(cards):
 
 
 def lobby(people=4, *, stand_ins=0, seed="seed", **options):
-    table = Table(Game(id="game", seed=seed, options=Options(**options), host=J, touched=NOON))
+    table = GameDriver(Game(id="game", seed=seed, options=Options(**options), host=J, touched=NOON))
     for seat in range(1, people + 1):
         table.join(seat)
     for _ in range(stand_ins):
@@ -43,19 +43,19 @@ def started(people=4, *, cards=200, **options):
 
 def random_turn(view, dice):
     """Any of the turn's buttons, each as likely as the next."""
-    table = view.table
+    table = view.round
     if table.phase == "v":
         return moves.CastVote(
-            view.seat, table.round, dice.choice("AB"), view.can_double and dice.random() < 0.5
+            view.seat, table.number, dice.choice("AB"), view.can_double and dice.random() < 0.5
         )
     cards = table.candidates if table.phase == "b" else view.hand
     turns = [
-        moves.Pick(view.seat, table.round, table.phase, slot)
+        moves.Pick(view.seat, table.number, table.phase, slot)
         for slot, card in enumerate(cards)
         if card not in view.picks
     ]
     if table.phase == "a":
-        turns.append(moves.PickTopOfDeck(view.seat, table.round, len(view.picks)))
+        turns.append(moves.PickTopOfDeck(view.seat, table.number, len(view.picks)))
     return dice.choice(turns)
 
 
@@ -64,12 +64,12 @@ def every_card(game):
     cards = members(game.pile.stock) + members(game.pile.discards)
     cards += [card for seat in game.seats for card in seat.hand]
     if game.round:
-        table = table_view(game)
+        table = round_view(game)
         cards += table.a + table.candidates
     return sorted(cards)
 
 
-class Table:
+class GameDriver:
     """Every move goes through `engine.apply`. Methods that move return the table, so they chain."""
 
     def __init__(self, game, now=NOON):
@@ -81,7 +81,7 @@ class Table:
         return self
 
     def refusal(self, move):
-        with pytest.raises(Refused) as caught:
+        with pytest.raises(RulesRefusal) as caught:
             apply(self.game, move, self.now)
         return caught.value
 
@@ -103,7 +103,7 @@ class Table:
 
     @property
     def view(self):
-        return table_view(self.game)
+        return round_view(self.game)
 
     @property
     def time_left(self):

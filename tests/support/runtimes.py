@@ -3,19 +3,27 @@
 import json
 import uuid
 
+from handlers.games.startup import introduce
 from handlers.lambdas.clock import ClockFunction
 from handlers.lambdas.courier import CourierFunction
 from handlers.lambdas.webhook import WebhookFunction
 from handlers.local.runtime import running
 from handlers.local.time import SkippableClock
 from handlers.services import Services
-from handlers.startup import introduce
 from infra.queue.sqs import SqsQueue
 from infra.simulator.server import Server
 from infra.store.dynamo import DynamoStore
 from tests.support.aws import FakeAws
 from tests.support.events import SECRET_SHA256, url_event
 from tests.support.world import HeldQueue, World
+
+
+class DynamoWorld(World):
+    """The handlers on DynamoDB, with the queues still held."""
+
+    def open_store(self):
+        aws = self.exits.enter_context(FakeAws())
+        return DynamoStore(aws.client("dynamodb"), self.exits.enter_context(aws.stack()).table)
 
 
 class LambdaWorld(World):

@@ -3,16 +3,16 @@
 import asyncio
 import logging
 import random
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 
-from handlers.clock import ring
 from handlers.courier.courier import Courier
-from handlers.intake.receive import receive
-from handlers.records.work import Work
+from handlers.games import groups
+from handlers.games.startup import introduce
+from handlers.games.timers import ring
 from handlers.services import Services
-from handlers.startup import introduce
-from handlers.tables.table import Table
+from handlers.storage.unit_of_work import UnitOfWork
+from handlers.updates.receive import receive
 from infra.simulator.server import Server
 from infra.simulator.telegram import Telegram
 from infra.store.sqlite import SqliteStore
@@ -80,13 +80,15 @@ class World:
 
     def start(self):
         server = self.start_server()
-        self.store = SqliteStore(self.folder / "poison.sqlite3")
-        self.exits.callback(self.store.close)
+        self.store = self.open_store()
         self.queue = HeldQueue(self.now)
         self.services = Services(self.store, self.queue, self.now, sleep=lambda _: None, **self.options)
         self.client = self.enter(TelegramClient(self.telegram.token, server.url))
         self.courier = Courier(self.services, self.client)
         introduce(self.services, self.telegram.bot_id, self.telegram.username)
+
+    def open_store(self):
+        return self.exits.enter_context(closing(SqliteStore(self.folder / "poison.sqlite3")))
 
     def enter(self, context):
         self.exits.callback(lambda: self.run(context.__aexit__(None, None, None)))
@@ -94,7 +96,7 @@ class World:
 
     def receive(self, update):
         if answer := receive(self.services, update):
-            self.run(self.client.answer(answer))
+            self.run(self.client.respond(answer))
 
     def take_updates(self):
         """The webhook's part alone: the courier has yet to hear of them."""
@@ -134,8 +136,8 @@ class World:
             self.settle()
 
     def stored(self, chat):
-        """The group's head record, as it is stored."""
-        return Table.of_chat(Work(self.services), chat.id).group
+        """The group's record, as it is stored."""
+        return groups.of_chat(UnitOfWork(self.services), chat.id)
 
     def everything_stored(self):
         items = [item for partition in self.store.partitions() for item in self.store.query(partition, "")]

@@ -5,9 +5,9 @@ import pytest
 from core import moves
 from core.decks.cardset import members
 from core.refusals import Reason
-from core.sight import seat_view
 from core.state.game import Ending
 from core.state.options import HouseRule
+from core.visibility import seat_view
 from tests.support.games import NEWCOMER, P1, P2, P3, J, lobby, started
 
 ODDS_FOR_EVEN = (HouseRule.ODDS_FOR_EVEN,)

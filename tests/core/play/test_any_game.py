@@ -8,21 +8,21 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from core import moves
 from core.play import clock
-from core.refusals import Refused
+from core.refusals import RulesRefusal
 from core.state.game import HAND, Ending, Game, Status, cards_needed, is_stand_in
 from core.state.options import Pace
 from tests.core.chance import examples, new_tables
-from tests.support.games import Table, every_card
+from tests.support.games import GameDriver, every_card
 
 PEOPLE = st.sampled_from([1, 2, 3, 4, 5, 6, 21, 22])
 SILENT_PHASES = 4 * 4
 """The round in progress, two silent ones, and one in which the judge had no turn."""
 
 
-class CheckedTable(Table):
+class CheckedTable(GameDriver):
     def do(self, move):
         before, stored = self.game, self.game.model_dump()
-        with suppress(Refused):
+        with suppress(RulesRefusal):
             super().do(move)
         assert before.model_dump() == stored, "the game passed in was changed"
         if self.game is not before:

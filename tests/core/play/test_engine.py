@@ -10,10 +10,11 @@ from core import moves
 from core.decks.cardset import members
 from core.dice import roll
 from core.play.engine import apply
+from core.refusals import Reason
 from core.state.game import Game
 from core.state.options import HouseRule
 from tests.core.chance import examples, new_tables
-from tests.support.games import NOON, P1, J, Table, every_card, lobby, pile, started
+from tests.support.games import NOON, P1, GameDriver, J, every_card, lobby, pile, started
 
 
 @examples(12)
@@ -27,7 +28,7 @@ def test_a_random_game_loses_no_card_and_each_total_is_the_sum_of_its_rounds(tab
 
 
 def test_a_game_replays_from_its_seed_even_if_it_is_stored_between_moves():
-    class Stored(Table):
+    class Stored(GameDriver):
         def do(self, move):
             self.game = Game.model_validate_json(self.game.model_dump_json())
             return super().do(move)
@@ -36,7 +37,7 @@ def test_a_game_replays_from_its_seed_even_if_it_is_stored_between_moves():
         table = kind(lobby(3, stand_ins=2, seed=seed).game).do(moves.Start(J, pile(60)))
         return table.play_to_the_end(Random(1)).reveals
 
-    assert play(Table, "one") == play(Stored, "one") != play(Table, "two")
+    assert play(GameDriver, "one") == play(Stored, "one") != play(GameDriver, "two")
 
 
 def test_the_dice_never_change_or_stored_games_would_replay_differently():
@@ -89,3 +90,17 @@ def test_a_full_table_of_24_plays_two_for_one_through_a_reshuffle():
     table = started(24, cards=150, decks=("party",), rules=(HouseRule.TWO_FOR_ONE,)).finish_round()
     assert len(table.until("b").view.candidates) == 46
     assert every_card(table.game) == list(range(1, 151))
+
+
+def test_asking_for_a_seat_is_refused_as_joining_is_and_seats_nobody():
+    table = lobby(15).wait(60).do(moves.AskForSeat(99))
+    assert (len(table.game.seats), table.game.touched) == (15, NOON + 60)
+    assert table.join(16).refusal(moves.AskForSeat(99)).reason is Reason.TABLE_FULL
+
+
+def test_a_finished_game_takes_a_new_name_and_nothing_else():
+    table = started().do(moves.End()).wait(60)
+    ended = table.game
+    assert table.do(moves.Rename(P1, "Nobody")).seat(P1).name == "Nobody"
+    assert table.do(moves.Rename(P1, ended.seat(P1).name)).game == ended
+    assert table.refusal(moves.StopWaiting(P1)).reason is Reason.GAME_OVER

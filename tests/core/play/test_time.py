@@ -5,10 +5,10 @@ import pytest
 from core import moves
 from core.play import clock
 from core.refusals import Reason
-from core.sight import seat_view
 from core.state.game import Ending
 from core.state.options import HouseRule, Pace
 from core.state.reveal import Verdict
+from core.visibility import seat_view
 from tests.support.games import NEWCOMER, NOON, P1, P2, P3, J, lobby, started
 
 MINUTE, HOUR = 60, 3600

@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 from core import moves
-from core.sight import SeatView, TableView
 from core.standins.strategy import choose
 from core.state.game import Ending
 from core.state.options import HouseRule
+from core.visibility import RoundView, SeatView
 from tests.support.games import P1, STAND_IN, J, lobby, pile, started
 
 GAMES = [f"game {number}" for number in range(40)]
@@ -20,7 +20,7 @@ def dread(card):
 def turns(phase, *, a=(), b=(), cards=(), picks=(), judge=J, a_side=1, can_double=True):
     """The stand-in's move in each of many games, as it has a new taste in each."""
     hand, candidates = ((), cards) if phase == "b" else (cards, ())
-    table = TableView(1, phase, judge, a_side, a, candidates, b, (), (STAND_IN,), (STAND_IN,))
+    table = RoundView(1, phase, judge, a_side, a, candidates, b, (), (STAND_IN,), (STAND_IN,))
     view = SeatView(table, STAND_IN, hand, picks, (), None, can_double)
     return [choose(view, dread, game) for game in GAMES]
 

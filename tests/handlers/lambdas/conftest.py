@@ -2,11 +2,11 @@ import logging
 
 import pytest
 
+from handlers.games.startup import introduce
 from handlers.lambdas import clock as clock_module
 from handlers.lambdas import courier, webhook
 from handlers.local.time import SkippableClock
 from handlers.services import Services
-from handlers.startup import introduce
 from infra import aws as clients
 from infra.queue.sqs import SqsQueue
 from infra.simulator.server import Server

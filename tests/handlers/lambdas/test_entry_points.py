@@ -8,7 +8,7 @@ import pytest
 
 from handlers.lambdas import clock as clock_function
 from handlers.lambdas import courier, webhook
-from handlers.records.signals import Timer
+from handlers.storage.queue_messages import Timer
 from infra.simulator.api.faults import Fault
 from infra.simulator.telegram import TOKEN, Telegram
 from tests.support.events import SECRET, url_event

@@ -1,32 +1,45 @@
 """Changing a secret changes no text or button in the group, or in anybody else's private chat."""
 
 from random import Random
+from types import SimpleNamespace
+from typing import get_args, get_type_hints
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.decks.pile import Pile
+from core.state.game import Game, Seat
 from core.state.options import HouseRule
-from handlers.records.lanes import Group, Player
+from core.state.round import HandingIn, PickingB, PlayingA, Round, Voting
+from core.visibility import SeatView
+from handlers.games.drawing import game_view, screens_of
+from handlers.services import Services
+from handlers.storage.chats import Group
+from handlers.storage.identity import Identity
+from handlers.storage.match import Match, Player
+from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views import finale, reveal
-from handlers.views.screen import Scene
-from handlers.views.screens import screens
+from handlers.views.game_view import GameView
 from tests.core.chance import examples, new_tables, states, twins
 from tests.support.games import NOON, P1, P2, P3, J, started
 
 GROUP = -1000
 
 
-def scene(game):
+def stored(game):
+    """A unit of work that has the game in it, and its group."""
+    services = Services(SimpleNamespace(get=lambda *_: None), None, lambda: NOON)
     players = {seat.id: Player(language="en") for seat in game.seats if seat.id > 0}
-    group = Group(id=GROUP, chat=GROUP, title="Friends", game=game, players=players)
-    return Scene(group, game, lambda card: f"Card {card}", bot="poison_bot")
+    uow = UnitOfWork(services)
+    uow.identity.replace(Identity(id=1, username="poison_bot"))
+    return uow, Group(id=GROUP, chat=GROUP, title="Friends", match=Match(game=game, players=players))
 
 
 def chats(game):
     found = {}
-    for screen in screens(scene(game), NOON):
-        found.setdefault(screen.chat, []).append(screen)
+    for screen in screens_of(*stored(game)):
+        found.setdefault(screen.destination.id, []).append(screen)
     return found
 
 
@@ -57,8 +70,27 @@ def test_who_handed_in_an_unchosen_card_is_not_shown_at_the_reveal_or_the_end():
     other.seat(P2).hand, other.seat(P3).hand = other.seat(P3).hand, other.seat(P2).hand
     shown = []
     for table in (one, other):
-        last, ended = table.score_round({P1: "A", P2: "A", P3: "B"}), scene(table.game)
+        last, ended = (
+            table.score_round({P1: "A", P2: "A", P3: "B"}),
+            game_view(*stored(table.game), table.game),
+        )
         private = chats(table.game)
         shown.append((reveal.announcement(ended, last), finale.finale(ended, [last]), private))
         assert {GROUP, J, P1, P2, P3} == private.keys()
     assert shown[0] == shown[1]
+
+
+def types_within(kind, found):
+    if isinstance(kind, type) and kind.__module__.startswith(("core.", "handlers.")) and kind not in found:
+        found.add(kind)
+        for inner in get_type_hints(kind).values():
+            types_within(inner, found)
+    for inner in get_args(kind):
+        types_within(inner, found)
+    return found
+
+
+def test_nothing_that_holds_a_secret_can_be_reached_from_the_view_that_group_screens_are_drawn_from():
+    secret = {Game, Seat, Pile, Round, PlayingA, HandingIn, PickingB, Voting, SeatView}
+    assert types_within(GameView, set()) & secret == set()
+    assert types_within(Match, set()) >= secret - {SeatView}

@@ -98,3 +98,11 @@ def test_an_unreachable_table_is_unavailable():
     for call in (lambda: store.get("p", "a"), lambda: store.query("p", ""), lambda: store.commit(TWO)):
         with pytest.raises(StoreUnavailable):
             call()
+
+
+def test_a_body_that_cannot_be_unpacked_is_empty_and_hides_no_other(aws, stack):
+    store = DynamoStore(aws.client("dynamodb"), stack.table)
+    store.commit([Write("p", "sound", "{}", None)])
+    damaged = {"pk": {"S": "p"}, "sk": {"S": "damaged"}, "body": {"B": b"junk"}, "version": {"N": "1"}}
+    aws.client("dynamodb").put_item(TableName=stack.table, Item=damaged)
+    assert [item.body for item in store.query("p", "")] == ["", "{}"]

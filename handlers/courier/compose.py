@@ -1,0 +1,61 @@
+"""Turns an outbox entry into the messages that it stands for."""
+
+from core.state.game import Game
+from handlers.games.cards import own_deck
+from handlers.games.drawing import game_view
+from handlers.storage.chats import ChatRecord, Group
+from handlers.storage.outbox import GameMessage, OutboxMessage, TextMessage
+from handlers.storage.record import Unreadable
+from handlers.storage.unit_of_work import UnitOfWork
+from handlers.views import finale, reveal
+from handlers.views.text import split
+from handlers.views.words import words
+from infra.telegram.messages import Message, Upload
+
+
+def compose(uow: UnitOfWork, chat: ChatRecord, item: OutboxMessage) -> list[Message]:
+    if isinstance(item, TextMessage):
+        return split(item.text, item.buttons, prompt=item.prompt)
+    if not isinstance(chat, Group):
+        raise Unreadable("A person's outbox holds only text")
+    return _about_game(uow, chat, item) if isinstance(item, GameMessage) else _export(uow, chat)
+
+
+def _about_game(uow: UnitOfWork, group: Group, item: GameMessage) -> list[Message]:
+    game = _game(uow, group, item.game)
+    view = game_view(uow, group, game)
+    if item.kind == "reveal":
+        if game.last and game.last.number == item.round:
+            return split(reveal.announcement(view, game.last))
+        if finished := uow.finished_rounds.get(group.lane, game.id, item.round):
+            return split(reveal.announcement(view, finished.reveal))
+        raise Unreadable("A finished round is missing")
+
+    reveals = [finished.reveal for finished in uow.finished_rounds.all_readable(group.lane, game.id)]
+    if item.kind == "finale":
+        return finale.finale(view, reveals)
+    from infra.chart.race import race_chart  # Pillow is slow to import, and needed once a game.
+
+    race = finale.race(view, reveals)
+    if not race:
+        return []
+    picture = Upload("race.png", race_chart(race, game.options.target), photo=True)
+    return [Message(finale.chart_caption(view), upload=picture)]
+
+
+def _game(uow: UnitOfWork, group: Group, game_id: str) -> Game:
+    if group.game and group.game.id == game_id:
+        return group.game
+    if finished := uow.finished_games.get(group.lane, game_id):
+        return finished.game
+    raise Unreadable("A finished game is missing")
+
+
+def _export(uow: UnitOfWork, group: Group) -> list[Message]:
+    from infra.deckfiles.export import export_deck
+
+    _, cards = words(group.settings.language), own_deck(uow, group)
+    if not cards:
+        return [Message(_("The deck is empty."))]
+    caption = _.plural("📤 The group's {count} card.", "📤 The group's {count} cards.", len(cards))
+    return [Message(caption, upload=Upload(*export_deck(cards)))]

@@ -1,0 +1,71 @@
+"""Making a move in a group's game, and storing all that follows from it. Every move goes through `play`."""
+
+from core import moves
+from core.play import engine
+from core.refusals import Reason, RulesRefusal
+from core.state.options import Options
+from handlers.games.ratings import StandInRatings
+from handlers.storage.chats import Group
+from handlers.storage.games import FinishedGame, FinishedRound
+from handlers.storage.match import Match
+from handlers.storage.outbox import GameMessage, RetentionJob
+from handlers.storage.unit_of_work import UnitOfWork
+from infra import logs
+
+
+def in_progress(group: Group) -> Match:
+    if group.live_match is None:
+        raise RulesRefusal(Reason.GAME_OVER)
+    return group.live_match
+
+
+def open_lobby(uow: UnitOfWork, group: Group, host: int, options: Options, topic: int | None) -> None:
+    game_id, seed = f"{uow.services.entropy() % 2**32:08x}", f"{uow.services.entropy():032x}"
+    options = options.for_family() if group.settings.family_only else options
+    group.match = Match(game=engine.new_game(game_id, seed, options, host, uow.now), topic=topic)
+
+
+def play(uow: UnitOfWork, group: Group, move: moves.Move) -> bool:
+    """Returns whether the move changed anything."""
+    match = in_progress(group)
+    logs.note(group=group.id, game=match.game.id)
+    ratings = StandInRatings(uow, group, match)
+    game, reveals = engine.apply(match.game, move, uow.now, ratings.dread)
+    if game is match.game:
+        return False
+    match.game = game
+    for reveal in reveals:
+        uow.finished_rounds.put(FinishedRound(reveal=reveal), group.lane, game.id, reveal.number)
+        uow.outbox.add(
+            group, GameMessage(kind="reveal", game=game.id, round=reveal.number, topic=match.topic)
+        )
+    if game.ending:
+        _finish(uow, group, match)
+    else:
+        ratings.prepare()
+    return True
+
+
+def let_time_pass(uow: UnitOfWork, group: Group) -> None:
+    if group.live_match:
+        play(uow, group, moves.TimePassed())
+
+
+def close(uow: UnitOfWork, group: Group) -> None:
+    if group.live_match:
+        play(uow, group, moves.End())
+
+
+def _finish(uow: UnitOfWork, group: Group, match: Match) -> None:
+    from handlers.games.results import record_results  # Once a game: kept out of the webhook's cold start.
+
+    game = match.game
+    match.waiting, match.tastes = {}, None
+    uow.finished_games.put(FinishedGame(game=game), group.lane, game.id)
+    # The chart goes first, so that the winner and Rematch are what stays on screen.
+    if game.last:
+        uow.outbox.add(group, GameMessage(kind="chart", game=game.id, topic=match.topic))
+    uow.outbox.add(group, GameMessage(kind="finale", game=game.id, topic=match.topic))
+    if game.started:
+        record_results(uow, group, match)
+        uow.outbox.add(group, RetentionJob(game=game.id))

@@ -1,0 +1,100 @@
+"""People, and their ties to the games that they play in."""
+
+from core import moves
+from handlers.games import groups, matches
+from handlers.storage.chats import Group, Person
+from handlers.storage.keys import PersonLane
+from handlers.storage.match import Player
+from handlers.storage.repository import unless_unreadable
+from handlers.storage.unit_of_work import UnitOfWork
+
+RECENT_GROUPS = 20
+"""How many of a person's latest groups are looked through for a game in progress."""
+MOST_WAITING = 24
+MOST_DEPARTED = 48
+
+
+def by_id(uow: UnitOfWork, user: int) -> Person:
+    return uow.people.edit(PersonLane(user))
+
+
+def look_up(uow: UnitOfWork, user: int) -> Person:
+    """For reading only. Someone whose record is unreadable is a stranger, and holds nobody else up."""
+    return uow.people.get_if_readable(PersonLane(user)) or Person(id=user)
+
+
+def link(group: Group, person: Person) -> None:
+    if person.id in group.departed:
+        group.departed.remove(person.id)
+    person.groups = list(dict.fromkeys([group.id, *person.groups]))
+    person.forgotten = False
+
+
+def playing_in(uow: UnitOfWork, person: Person) -> list[Group]:
+    """The groups in whose game they have a seat or wait for one. It lets time pass in each."""
+    found = []
+    for group_id in person.groups[:RECENT_GROUPS]:
+        with unless_unreadable():
+            group = groups.by_id(uow, group_id)
+            matches.let_time_pass(uow, group)
+            if (match := group.live_match) and (
+                match.game.is_present(person.id) or person.id in match.waiting
+            ):
+                found.append(group)
+    return found
+
+
+def as_player(uow: UnitOfWork, person: Person) -> list[Player]:
+    """What each game in progress keeps of them."""
+    rosters = [matches.in_progress(group).players for group in playing_in(uow, person)]
+    return [roster[person.id] for roster in rosters if person.id in roster]
+
+
+def seat(uow: UnitOfWork, group: Group, person: Person, name: str) -> None:
+    match = matches.in_progress(group)
+    matches.play(uow, group, moves.Join(person.id, name))
+    link(group, person)
+    match.waiting.pop(person.id, None)
+    player = match.players.setdefault(person.id, Player(language=person.language))
+    player.language, player.reachable, player.forgotten = person.language, True, False
+
+
+def keep_waiting(uow: UnitOfWork, group: Group, person: Person, name: str) -> None:
+    match = matches.in_progress(group)
+    matches.play(uow, group, moves.AskForSeat(person.id))
+    link(group, person)
+    match.waiting = dict(list((match.waiting | {person.id: name}).items())[-MOST_WAITING:])
+
+
+def stop_waiting(uow: UnitOfWork, group: Group, user: int) -> None:
+    if match := group.live_match:
+        match.waiting.pop(user, None)
+        matches.play(uow, group, moves.StopWaiting(user))
+
+
+def note_departure(uow: UnitOfWork, group: Group, user: int) -> None:
+    if group.id in look_up(uow, user).groups and user not in group.departed:
+        group.departed = [*group.departed, user][-MOST_DEPARTED:]
+
+
+def may_be_seated_again(group: Group, person: Person) -> bool:
+    """Without a tap of their own."""
+    return person.reachable and group.id in person.groups and person.id not in group.departed
+
+
+def lose_touch(uow: UnitOfWork, user: int, *, never_started: bool = False) -> None:
+    """Their private chat does not work: they are away in every game."""
+    with unless_unreadable():
+        person = by_id(uow, user)
+        person.reachable = False
+        for group in playing_in(uow, person):
+            lose_touch_in(uow, group, user, never_started=never_started)
+
+
+def lose_touch_in(uow: UnitOfWork, group: Group, user: int, *, never_started: bool) -> None:
+    if group.match and user in group.match.players:
+        group.match.players[user].reachable = False
+    if (match := group.live_match) and (taken := match.game.seat(user)) and taken.present:
+        if never_started:
+            match.waiting[user] = taken.name
+        matches.play(uow, group, moves.Unreachable(user))

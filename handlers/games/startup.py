@@ -1,0 +1,34 @@
+"""What a runtime tells the handlers when it starts, or when it is deployed."""
+
+from collections.abc import Iterable
+
+from handlers.services import Services
+from handlers.storage.chats import Group
+from handlers.storage.identity import Identity
+from handlers.storage.keys import Lane, lane_named
+from handlers.storage.ledger import Ledger
+from handlers.storage.queue_messages import Wake
+from handlers.storage.repository import unless_unreadable
+from handlers.storage.unit_of_work import UnitOfWork
+
+
+def introduce(services: Services, bot_id: int, username: str) -> None:
+    uow = UnitOfWork(services)
+    uow.identity.replace(Identity(id=bot_id, username=username))
+    uow.commit()
+
+
+def resume(services: Services, partitions: Iterable[str]) -> None:
+    """Wake every lane that a stopped process may have left with something to show or to wait for."""
+    for lane in filter(None, map(lane_named, partitions)):
+        with unless_unreadable():
+            if _is_unfinished(UnitOfWork(services), lane):
+                services.queue.send(str(lane), Wake(lane=lane, restarted=True).dump())
+
+
+def _is_unfinished(uow: UnitOfWork, lane: Lane) -> bool:
+    chat, ledger = uow.chat_of(lane), uow.ledgers.get(lane) or Ledger()
+    if chat is None:
+        return False
+    live = isinstance(chat, Group) and chat.live_match is not None
+    return live or chat.outbox_number != ledger.cleared or bool(ledger.timers)

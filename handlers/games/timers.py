@@ -1,0 +1,87 @@
+"""Timers: a delayed message that hops until it is due, and then lets time pass for its group."""
+
+import logging
+from collections.abc import Callable
+from math import ceil
+from typing import TypeVar
+
+from handlers.games import groups, matches
+from handlers.services import Services
+from handlers.storage.keys import GroupLane, Lane
+from handlers.storage.ledger import Ledger
+from handlers.storage.queue_messages import Timer, Wake
+from handlers.storage.record import Unreadable
+from handlers.storage.unit_of_work import UnitOfWork, transact
+from infra import logs
+from infra.queue.base import MAX_DELAY, Unprocessable
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MAX_HOPS = 250
+"""Lambda's own loop guard is off for these. The longest wait, 48 hours, takes 192 hops."""
+SECOND_WAKE = 5
+"""Seconds, which is ample for the write that it follows."""
+
+
+def ring(services: Services, body: str) -> None:
+    """The clock's work: handles one timer."""
+    timer = Timer.receive(services, body)
+    lane = timer.lane
+    with logs.context(lane=str(lane)):
+        try:
+            if services.now() < timer.due:
+                _hop(services, timer)
+                return
+            if isinstance(lane, GroupLane):
+                transact(services, lambda uow: matches.let_time_pass(uow, groups.by_id(uow, lane.id)))
+        except Unreadable as error:
+            raise Unprocessable(str(error)) from None
+        services.queue.send(str(lane), Wake(lane=lane, timer=timer.due).dump())
+
+
+def look_again(services: Services, ledger: Ledger, lane: Lane, when: float) -> None:
+    """Make sure that the lane is woken at `when`, or before. However many taps it gets, that is one timer."""
+    due = ceil(when * 10) / 10
+    if not any(services.now() < pending <= due for pending in ledger.timers):
+        _set(services, Timer(lane=lane, due=due))
+        ledger.timers.append(due)
+
+
+def forget_spent(ledger: Ledger, wake: Wake, alarm: float | None, now: float) -> None:
+    """Drop timers that fired or were lost, and far ones that nothing needs, which then stop hopping."""
+    horizon = max(alarm or 0, now + MAX_DELAY + 1)
+    ledger.timers = [
+        due for due in ledger.timers if now < due <= horizon and due != wake.timer and not wake.restarted
+    ]
+
+
+def transact_from(services: Services, lane: Lane, change: Callable[[UnitOfWork], T]) -> T:
+    """For a change that may reach other lanes. If it lands but fails to wake them, their timers do."""
+
+    def with_timers(uow: UnitOfWork) -> T:
+        outcome = change(uow)
+        if uow.writes():
+            for other in sorted(uow.wakes - {lane}, key=str):
+                _set(services, Timer(lane=other, due=services.now() + SECOND_WAKE))
+        return outcome
+
+    return transact(services, with_timers)
+
+
+def _set(services: Services, timer: Timer) -> None:
+    delay = ceil(timer.due - services.now())
+    services.queue.send_later(timer.dump(), max(0, min(delay, MAX_DELAY)))
+
+
+def _hop(services: Services, timer: Timer) -> None:
+    if timer.hops >= MAX_HOPS:
+        raise Unprocessable(f"A timer has hopped {timer.hops} times")
+    # One that is a moment early, by this machine's clock, may be newer than the ledger.
+    if timer.due - services.now() > 1:
+        ledger = UnitOfWork(services).ledgers.get(timer.lane)
+        if ledger is None or timer.due not in ledger.timers:
+            log.debug("A timer is no longer wanted")
+            return
+    _set(services, timer.model_copy(update={"hops": timer.hops + 1}))

@@ -1,0 +1,152 @@
+"""The record of each chat: one for a group, one for a person. Its version guards every change in its lane."""
+
+from typing import ClassVar, Literal, Self
+
+from pydantic import Field
+
+from core.birthday import Birthday
+from core.model import Model
+from core.state.game import Game
+from handlers.storage import upgrades
+from handlers.storage.keys import Destination, GroupChat, GroupLane, Lane, Partition, PersonLane, PrivateChat
+from handlers.storage.match import Match
+from handlers.storage.record import DAY, WITH_ITS_GROUP, Lifetime, Record, Since
+from handlers.storage.settings import GroupSettings
+
+REMEMBERED_UPDATES = 40
+
+
+class RecentUpdates(Model):
+    """Taps are apart, so that a burst of them cannot push out a message that is being retried."""
+
+    taps: list[int] = Field(default_factory=list)
+    messages: list[int] = Field(default_factory=list)
+
+    def __contains__(self, update: int) -> bool:
+        return update in self.taps or update in self.messages
+
+    def add(self, update: int, *, tap: bool) -> None:
+        recent = self.taps if tap else self.messages
+        recent[:] = [*recent, update][-REMEMBERED_UPDATES:]
+
+
+class ChatRecord(Record):
+    KEY = "head"
+
+    id: int
+    handled: RecentUpdates = Field(default_factory=RecentUpdates)
+    outbox_number: int = 0
+    """The number of the latest entry in the lane's outbox."""
+
+    @property
+    def lane(self) -> Lane:
+        raise NotImplementedError
+
+    @property
+    def destination(self) -> Destination:
+        raise NotImplementedError
+
+
+class Group(ChatRecord):
+    """Its `id` is the first chat id that we saw, and stays the same through an upgrade."""
+
+    LIFETIME = WITH_ITS_GROUP
+    UPGRADES: ClassVar = {1: upgrades.group_1_to_2}
+    format: Literal[2] = 2
+
+    chat: int
+    continues: int | None = None
+    """On a supergroup's own record: the group that it was upgraded from, which holds everything."""
+    title: str = ""
+    removed: bool = False
+    turned_away: bool = False
+    welcomed_at: float = 0
+    departed: list[int] = Field(default_factory=list)
+    """Players who have since left the group, whom a rematch must not seat."""
+
+    settings: GroupSettings = Field(default_factory=GroupSettings)
+    own_cards: int = 0
+    staged_import: int | None = None
+
+    match: Match | None = None
+    """The one in progress, or else the last. It is in this record so that a tap is one read and one write."""
+
+    @classmethod
+    def blank(cls, partition: Partition) -> Self:
+        return cls(id=partition.id, chat=partition.id)
+
+    @property
+    def lane(self) -> GroupLane:
+        return GroupLane(self.id)
+
+    @property
+    def destination(self) -> GroupChat:
+        return GroupChat(self.chat)
+
+    @property
+    def live_match(self) -> Match | None:
+        return self.match if self.match and not self.match.game.ending else None
+
+    @property
+    def game(self) -> Game | None:
+        return self.match.game if self.match else None
+
+    @property
+    def live_game(self) -> Game | None:
+        return match.game if (match := self.live_match) else None
+
+    @property
+    def topic(self) -> int | None:
+        return self.match.topic if self.match else None
+
+
+class Prompt(Model):
+    """The round for which "Ask the judge" was last tapped."""
+
+    group: int
+    game: str
+    round: int
+
+
+class Person(ChatRecord):
+    LIFETIME = None
+    UPGRADES: ClassVar = {1: upgrades.person_1_to_2}
+    format: Literal[2] = 2
+
+    reachable: bool = False
+    telegram_language: str = ""
+    chosen_language: str = ""
+    birthday: Birthday | None = None
+    groups: list[int] = Field(default_factory=list)
+    """Every group that may hold something of theirs, the most recent first. It spares a scan."""
+    prompt: Prompt | None = None
+    forgotten: bool = False
+
+    @classmethod
+    def blank(cls, partition: Partition) -> Self:
+        return cls(id=partition.id)
+
+    def lifetime(self) -> Lifetime | None:
+        # An emptied record stays just long enough to tell a repeated update from a new one.
+        return Lifetime(2 * DAY, Since.LAST_WRITE) if self.forgotten else None
+
+    @property
+    def lane(self) -> PersonLane:
+        return PersonLane(self.id)
+
+    @property
+    def destination(self) -> PrivateChat:
+        return PrivateChat(self.id)
+
+    @property
+    def language(self) -> str:
+        return self.chosen_language or self.telegram_language
+
+
+class Admins(Record):
+    KEY = "admins"
+    LIFETIME = Lifetime(DAY, Since.LAST_WRITE)
+    DISPOSABLE = True
+
+    users: list[int]
+    fetched: float

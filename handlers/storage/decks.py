@@ -1,0 +1,46 @@
+"""A group's own cards, a page to a record."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+from pydantic import Field
+
+from handlers.storage.record import DAY, WITH_ITS_GAME, WITH_ITS_GROUP, Lifetime, Record, Since
+from infra.deckfiles.limits import fold
+
+PAGE = 250
+"""Cards in a record: at most 120 KB, and a full deck is 20 records, which fit one transaction."""
+
+CardKey = str
+"""Names a card across games: a built-in card's id, or the `own_key` of a group's own."""
+
+
+def own_key(text: str) -> CardKey:
+    return "x" + blake2b(fold(text).encode(), digest_size=5).hexdigest()
+
+
+def pages(cards: Sequence[str]) -> list[list[str]]:
+    return [list(cards[start : start + PAGE]) for start in range(0, len(cards), PAGE)]
+
+
+class CardPage(Record):
+    cards: list[str] = Field(default_factory=list)
+
+
+class DeckPage(CardPage):
+    KEY = "deck#{:02}"
+    LIFETIME = WITH_ITS_GROUP
+
+
+class SnapshotPage(CardPage):
+    """The group's own cards as they were when a game started."""
+
+    KEY = "game#{}#cards#{:02}"
+    LIFETIME = WITH_ITS_GAME
+
+
+class StagedPage(CardPage):
+    """An import that waits for its admin to confirm."""
+
+    KEY = "import#{}#{:02}"
+    LIFETIME = Lifetime(DAY, Since.CREATED)

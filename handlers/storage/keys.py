@@ -1,0 +1,61 @@
+"""Typed names for where things are kept and sent, so that no caller parses a string or reads a sign."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class GroupLane:
+    """One group's traffic, its players' turns included. The id is the first chat id that we saw."""
+
+    id: int
+
+    def __str__(self) -> str:
+        return f"g{self.id}"
+
+
+@dataclass(frozen=True)
+class PersonLane:
+    """One person's private traffic outside a game."""
+
+    id: int
+
+    def __str__(self) -> str:
+        return f"p{self.id}"
+
+
+@dataclass(frozen=True)
+class BotPartition:
+    """What belongs to the whole bot."""
+
+    id: int = 0
+
+    def __str__(self) -> str:
+        return "bot"
+
+
+Lane = GroupLane | PersonLane
+"""A lane has one courier at a time, and its records share a partition of the store."""
+Partition = Lane | BotPartition
+
+LANE_NAME = r"^[gp]-?[0-9]{1,16}$"
+
+
+def lane_named(name: str) -> Lane | None:
+    if not re.fullmatch(LANE_NAME, name):
+        return None
+    return GroupLane(int(name[1:])) if name[0] == "g" else PersonLane(int(name[1:]))
+
+
+@dataclass(frozen=True)
+class GroupChat:
+    id: int
+
+
+@dataclass(frozen=True)
+class PrivateChat:
+    id: int
+
+
+Destination = GroupChat | PrivateChat
+"""Where a message is shown."""

@@ -1,0 +1,63 @@
+"""What the courier has shown and spent. It is the only writer."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from core.model import Model
+from handlers.storage import upgrades
+from handlers.storage.keys import Destination, GroupChat, PrivateChat
+from handlers.storage.record import DAY, Lifetime, Record, Since
+
+
+class Shown(Model):
+    messages: dict[int, str] = Field(default_factory=dict)
+    """The id of each copy, oldest first, with a digest of what it shows."""
+    copies: int = 0
+    stage: str = ""
+    buttons: bool = False
+
+
+class ChatLedger(Model):
+    screens: dict[str, Shown] = Field(default_factory=dict)
+    retired: list[int] = Field(default_factory=list)
+    """Messages that have yet to lose their buttons."""
+    paid_until: float = 0
+    """When the calls so far are paid off, at one a second."""
+    held_until: float = 0
+    failures: int = 0
+
+
+class Ledger(Record):
+    KEY = "ledger"
+    # A game in progress writes at least every 48 hours.
+    LIFETIME = Lifetime(14 * DAY, Since.LAST_WRITE)
+    DISPOSABLE = True
+    UPGRADES: ClassVar = {1: upgrades.ledger_1_to_2}
+    format: Literal[2] = 2
+
+    group_chats: dict[int, ChatLedger] = Field(default_factory=dict)
+    private_chats: dict[int, ChatLedger] = Field(default_factory=dict)
+    calls: list[tuple[float, int | None]] = Field(default_factory=list)
+    """The last minute's calls in the group: when, and who asked."""
+    timers: list[float] = Field(default_factory=list)
+    cleared: int = 0
+    """The chat's `outbox_number` when the outbox was last empty."""
+    parts: dict[int, int] = Field(default_factory=dict)
+    """By outbox number: how many parts of a long message are out."""
+    attempts: dict[int, int] = Field(default_factory=dict)
+    """By outbox number: the failures of what is given up after a few."""
+    host_told: bool = False
+
+    @property
+    def destinations(self) -> list[Destination]:
+        return [*map(GroupChat, self.group_chats), *map(PrivateChat, self.private_chats)]
+
+    def of(self, destination: Destination) -> ChatLedger:
+        return self._chats_like(destination).setdefault(destination.id, ChatLedger())
+
+    def forget(self, destination: Destination) -> None:
+        self._chats_like(destination).pop(destination.id, None)
+
+    def _chats_like(self, destination: Destination) -> dict[int, ChatLedger]:
+        return self.group_chats if isinstance(destination, GroupChat) else self.private_chats

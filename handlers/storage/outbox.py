@@ -1,0 +1,105 @@
+"""The outbox: messages to send and jobs to run, written together with the change that caused them."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from core.model import Model
+from handlers.storage import upgrades
+from handlers.storage.chats import ChatRecord
+from handlers.storage.keys import Lane
+from handlers.storage.record import DAY, Lifetime, Record, Since
+from handlers.storage.repository import Repository, Tracker
+from handlers.storage.requests import File, Request
+from infra.telegram.messages import Keyboard
+
+
+class TextMessage(Model):
+    """To the lane's own chat, in words that are already chosen."""
+
+    kind: Literal["text"] = "text"
+    text: str
+    buttons: Keyboard = ()
+    prompt: bool = False
+    topic: int | None = None
+    asker: int | None = None
+    replaces: tuple[int, int] | None = None
+    """The chat and id of a message to edit instead."""
+
+
+class GameMessage(Model):
+    """It is drawn from the stored game when it is sent."""
+
+    kind: Literal["reveal", "finale", "chart"]
+    game: str
+    round: int = 0
+    topic: int | None = None
+
+
+class ExportMessage(Model):
+    """The group's own cards, as a file."""
+
+    kind: Literal["export"] = "export"
+    topic: int | None
+    asker: int
+
+
+class AdminsJob(Model):
+    """Fetch the group's admins, then carry out the request."""
+
+    kind: Literal["admins"] = "admins"
+    request: Request
+    asked_at: float
+
+
+class ImportJob(Model):
+    kind: Literal["import"] = "import"
+    file: File
+    topic: int | None
+
+
+class RetentionJob(Model):
+    """Set the lifetime of a finished game's records or, with no game, of all the group's."""
+
+    kind: Literal["expiry"] = "expiry"
+    game: str | None = None
+
+
+OutboxMessage = TextMessage | GameMessage | ExportMessage
+Job = AdminsJob | ImportJob | RetentionJob
+
+
+class OutboxEntry(Record):
+    KEY = "post#{:014}"
+    LIFETIME = Lifetime(7 * DAY, Since.CREATED)
+    UPGRADES: ClassVar = {1: upgrades.outbox_entry_1_to_2}
+    format: Literal[2] = 2
+
+    item: Annotated[OutboxMessage | Job, Field(discriminator="kind")]
+
+    def lifetime(self) -> Lifetime | None:
+        return Lifetime(DAY, Since.CREATED) if isinstance(self.item, TextMessage) else self.LIFETIME
+
+
+class OutboxRepository(Repository[OutboxEntry, int]):
+    def __init__(self, tracker: Tracker, wakes: set[Lane]) -> None:
+        super().__init__(OutboxEntry, tracker)
+        self._wakes = wakes
+
+    def add(self, chat: ChatRecord, item: OutboxMessage | Job) -> None:
+        # Starting from the clock keeps the numbers rising even if a chat's record expires before its ledger.
+        chat.outbox_number = max(chat.outbox_number + 1, int(self._tracker.now * 1000))
+        self.put(OutboxEntry(item=item), chat.lane, chat.outbox_number)
+        self._wakes.add(chat.lane)
+
+    def bodies(self, lane: Lane) -> dict[int, str]:
+        """The stored entries by number, oldest first, and unopened: a damaged one can still be buried."""
+        prefix = self._prefix(())
+        return {int(item.key[len(prefix) :]): item.body for item in self._tracker.items(str(lane), prefix)}
+
+    def take(self, lane: Lane, number: int) -> bool:
+        """Delete a job with its effect, so that it happens once. False if it has been done already."""
+        if self.get(lane, number) is None:
+            return False
+        self.delete(lane, number)
+        return True

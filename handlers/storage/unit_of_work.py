@@ -1,0 +1,109 @@
+"""A unit of work: read records, change them, and write all the changes or none."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from handlers.services import Services
+from handlers.storage.chats import Admins, ChatRecord, Group, Person
+from handlers.storage.decks import DeckPage, SnapshotPage, StagedPage
+from handlers.storage.games import FinishedGame, FinishedRound
+from handlers.storage.identity import IdentityRepository
+from handlers.storage.keys import GroupLane, Lane
+from handlers.storage.ledger import Ledger
+from handlers.storage.outbox import OutboxRepository
+from handlers.storage.questions import Questions
+from handlers.storage.queue_messages import Wake
+from handlers.storage.record import Since
+from handlers.storage.repository import Repository, Tracker
+from handlers.storage.requests import DeferredRequest
+from handlers.storage.stats import Seen, Stats, Tastes
+from infra.store.base import Conflict, StoreUnavailable, Write
+
+T = TypeVar("T")
+
+ATTEMPTS = 30
+"""Enough for a full game whose players all tap at once: each race has a winner."""
+
+GameId = str
+
+
+class UnitOfWork:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.now = services.now()
+        self.wakes: set[Lane] = set()
+        """The lanes whose courier is woken after the commit."""
+        tracker = self._tracker = Tracker(services, self.now)
+
+        self.identity = IdentityRepository(tracker)
+        self.groups: Repository[Group] = Repository(Group, tracker)
+        self.people: Repository[Person] = Repository(Person, tracker)
+        self.admins: Repository[Admins] = Repository(Admins, tracker)
+        self.outbox = OutboxRepository(tracker, self.wakes)
+        self.ledgers: Repository[Ledger] = Repository(Ledger, tracker)
+        self.deferred: Repository[DeferredRequest, int] = Repository(DeferredRequest, tracker)
+
+        self.finished_games: Repository[FinishedGame, GameId] = Repository(FinishedGame, tracker)
+        self.finished_rounds: Repository[FinishedRound, GameId, int] = Repository(FinishedRound, tracker)
+        self.questions: Repository[Questions, GameId, int] = Repository(Questions, tracker)
+
+        self.deck_pages: Repository[DeckPage, int] = Repository(DeckPage, tracker)
+        self.snapshot_pages: Repository[SnapshotPage, GameId, int] = Repository(SnapshotPage, tracker)
+        self.staged_pages: Repository[StagedPage, int, int] = Repository(StagedPage, tracker)
+
+        self.stats: Repository[Stats] = Repository(Stats, tracker)
+        self.tastes: Repository[Tastes] = Repository(Tastes, tracker)
+        self.seen: Repository[Seen] = Repository(Seen, tracker)
+
+    @property
+    def repositories(self) -> list[Repository[Any, *tuple[Any, ...]]]:
+        return [value for value in vars(self).values() if isinstance(value, Repository)]
+
+    def chat_of(self, lane: Lane) -> ChatRecord | None:
+        return self.groups.get(lane) if isinstance(lane, GroupLane) else self.people.get(lane)
+
+    @property
+    def changed(self) -> bool:
+        return bool(self._tracker.writes())
+
+    def roll_back(self) -> None:
+        """Start again from what was read."""
+        self._tracker.changes.clear()
+        self.wakes.clear()
+
+    def writes(self) -> list[Write]:
+        """What a commit would write. A group that has changed joins the `wakes`."""
+        writes = self._tracker.writes()
+        records = [self._tracker.changes[place].record for place in writes]
+        self.wakes.update(record.lane for record in records if isinstance(record, Group))
+        return list(writes.values())
+
+    def commit(self) -> None:
+        if writes := self.writes():
+            self.services.store.commit(writes)
+        for lane in sorted(self.wakes, key=str):
+            self.services.queue.send(str(lane), Wake(lane=lane).dump())
+
+    def set_lifetimes(self, since: Since, lane: Lane, *first_ids: object, running: bool = True) -> None:
+        """Start, or stop, the lifetime of every record that counts it from that event.
+
+        It writes at once and one by one, as there may be more records than a transaction takes.
+        """
+        for repository in self.repositories:
+            if (lifetime := repository.kind.LIFETIME) and lifetime.since is since:
+                for write in repository.expiry_writes(lane, *first_ids, running=running):
+                    self.services.store.commit([write])
+
+
+def transact(services: Services, change: Callable[[UnitOfWork], T]) -> T:
+    """Run `change` and commit it. After a lost race, wait a random moment and run it on fresh records."""
+    for attempt in range(ATTEMPTS):
+        uow = UnitOfWork(services)
+        outcome = change(uow)
+        try:
+            uow.commit()
+        except Conflict:
+            services.sleep(services.entropy() % 1000 / 1000 * min(0.01 * 2**attempt, 0.15))
+        else:
+            return outcome
+    raise StoreUnavailable(f"Lost {ATTEMPTS} races in a row")

@@ -1,0 +1,61 @@
+"""The buttons of a turn. This is the hot path: one read, one write, one wake."""
+
+from core import moves
+from core.refusals import Reason, RulesRefusal
+from core.state.round import PhaseName, Side
+from handlers.storage.requests import Tap
+from handlers.updates.context import Action, BotRefusal, TapContext, number
+
+PICKING: dict[str, PhaseName] = {"a": "a", "h": "h", "b": "b"}
+VOTES: dict[str, tuple[Side, bool]] = {
+    "A": ("A", False),
+    "B": ("B", False),
+    "A2": ("A", True),
+    "B2": ("B", True),
+}
+
+UPDATE_IDS_RESTART = 100_000
+"""After a quiet week Telegram counts from a random number, so only a nearby lower id is an older tap."""
+
+
+def pick(context: TapContext) -> None:
+    request = context.request
+    move: moves.Turn
+    if request.verb == "a" and request.argument in ("top0", "top1"):
+        move = moves.PickTopOfDeck(context.user, context.claim.round, int(request.argument[-1]))
+    else:
+        move = moves.Pick(context.user, context.claim.round, PICKING[request.verb], number(request.argument))
+    _play(context, move)
+    context.toast(context.words("Got it."))
+
+
+def take_back(context: TapContext) -> None:
+    if context.request.argument not in PICKING:
+        raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+    _play(context, moves.TakeBack(context.user, context.claim.round, PICKING[context.request.argument]))
+    context.toast(context.words("Taken back."))
+
+
+def vote(context: TapContext) -> None:
+    _, request = context.words, context.request
+    if request.argument not in VOTES:
+        raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+    match = context.group.match
+    player = match.players.get(context.user) if match else None
+    overtaken = player is not None and 0 < player.last_tap - request.update < UPDATE_IDS_RESTART
+    side, doubled = VOTES[request.argument]
+    _play(context, moves.CastVote(context.user, context.claim.round, side, doubled))
+    if overtaken:
+        raise BotRefusal(_("A later tap of yours got here first."))
+    context.toast(_("Your vote: {choice}", choice=side + (" ×2" if doubled else "")))
+
+
+def _play(context: TapContext, move: moves.Turn) -> None:
+    if not context.claim.game:
+        raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+    match = context.match
+    if context.play(move):
+        match.players[context.user].last_tap = context.request.update
+
+
+BUTTONS: dict[str, Action[Tap]] = {"a": pick, "h": pick, "b": pick, "u": take_back, "v": vote}

@@ -1,0 +1,150 @@
+"""The webhook's path: parse the update, decide, write once, wake the courier, and answer the tap."""
+
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from core.refusals import RulesRefusal
+from handlers.buttons import private_chat
+from handlers.games import matches, people
+from handlers.services import Services
+from handlers.storage.chats import ChatRecord
+from handlers.storage.deploys import DeployUnderWay
+from handlers.storage.keys import GroupLane, Lane, PersonLane
+from handlers.storage.outbox import AdminsJob
+from handlers.storage.record import Unreadable
+from handlers.storage.requests import Command, Event, Request, Tap, Text
+from handlers.storage.unit_of_work import UnitOfWork, transact
+from handlers.updates.actions import turns
+from handlers.updates.context import AdminsUnknown, AnyContext, BotRefusal, RequestContext
+from handlers.updates.parse import parse_update
+from handlers.views import reasons
+from handlers.views.words import words
+from infra import logs
+from infra.queue.retries import OUTAGES
+from infra.telegram.messages import Answer, DirectReply
+
+log = logging.getLogger(__name__)
+
+
+def receive(services: Services, update: Mapping[str, Any]) -> Answer | DirectReply | None:
+    """Raises only what a retry can mend, since one failing message blocks its chat for a day."""
+    request = None
+    with logs.context():
+        try:
+            if (request := parse_update(update)) is None:
+                return None
+            logs.note(update=request.update)
+            answer = transact(services, lambda uow: _once(uow, request))
+        except DeployUnderWay as error:
+            # Each new process would wait afresh, so a message's own age has the last word.
+            if not (
+                request and request.sent_at and services.now() - request.sent_at > services.deploy_overlap
+            ):
+                raise
+            log.error("Refused an update: %s", error)
+        except OUTAGES:
+            raise
+        except Unreadable as error:
+            log.error("Refused an update: %s", error)
+        except Exception:
+            log.exception("Could not handle an update")
+        else:
+            log.info("Handled %s", request.verb if isinstance(request, Tap) else f"one {request.kind}")
+            return answer
+    return _apology(services, request) if request else None
+
+
+def carry_out(uow: UnitOfWork, request: Request) -> Answer | None:
+    """Do all of the request. If it is refused or must wait, do none of it, but still let time pass."""
+    context = _begin(uow, request)
+    try:
+        if isinstance(request, Tap) and request.verb in turns.BUTTONS:
+            turns.BUTTONS[request.verb](context.continue_as(request))
+        else:
+            from handlers.updates.routes import route  # A turn's tap needs none of this.
+
+            route(context)
+    except (RulesRefusal, BotRefusal) as refusal:
+        uow.roll_back()
+        context = _begin(uow, request)
+        why = reasons.explain(context.words, refusal) if isinstance(refusal, RulesRefusal) else str(refusal)
+        context.acknowledge(why, alert=isinstance(refusal, BotRefusal))
+    except AdminsUnknown as unknown:
+        uow.roll_back()
+        _begin(uow, request)
+        _wait_for_admins(uow, request, unknown.group)
+        return None  # The job answers a tap, once it knows the outcome.
+    return context.tap.answer if context.tap else None
+
+
+def _once(uow: UnitOfWork, request: Request) -> Answer | None:
+    context = RequestContext(uow, request)
+    if request.update in _remembered_by(context).handled:
+        return _repeat(context)
+    answer = carry_out(uow, request)
+    if uow.changed:
+        _remembered_by(context).handled.add(request.update, tap=isinstance(request, Tap))
+    return answer
+
+
+def _begin(uow: UnitOfWork, request: Request) -> AnyContext:
+    context = RequestContext(uow, request)
+    is_block = isinstance(request, Event) and request.what == "bot removed"
+    if context.private and not context.tap and not is_block:
+        context.person.reachable = True
+    if context.has_group:
+        logs.note(group=context.group.id)
+        matches.let_time_pass(uow, context.group)
+    elif not context.tap:
+        people.playing_in(uow, context.person)
+    return context
+
+
+def _wait_for_admins(uow: UnitOfWork, request: Request, lane: GroupLane) -> None:
+    """The request is tied to the game and phase of this moment, so that it cannot hit later ones."""
+    group = uow.groups.edit(lane)
+    game = group.live_game
+    claim = request.claim._replace(group=group.id, game=request.claim.game or (game.id if game else ""))
+    waiting = request.model_copy(update={"claim": claim})
+    if isinstance(waiting, Command) and game and game.round and not waiting.during:
+        waiting = waiting.model_copy(update={"during": (game.round.number, game.round.phase.name)})
+    uow.outbox.add(group, AdminsJob(request=waiting, asked_at=uow.now))
+
+
+def _remembered_by(context: AnyContext) -> ChatRecord:
+    """The record that keeps this update's id, so that a repeat changes nothing."""
+    return context.group if context.has_group and context.belongs else people.by_id(context.uow, context.user)
+
+
+def _repeat(context: AnyContext) -> Answer | None:
+    """Changes nothing, but wakes every lane that the first try may have died before waking."""
+    request = context.request
+    lanes: set[Lane] = {_remembered_by(context).lane, PersonLane(context.user)}
+    if context.private:
+        lanes.update(map(GroupLane, context.person.groups[: people.RECENT_GROUPS]))
+    if (
+        isinstance(request, Tap)
+        and request.verb in ("join", "new", "rematch")
+        and not context.person.reachable
+    ):
+        context.open_link(private_chat(context.bot, "join"))
+    context.uow.roll_back()
+    context.uow.wakes.update(lanes)
+    return context.tap.answer if context.tap else None
+
+
+def _apology(services: Services, request: Request) -> Answer | DirectReply | None:
+    """It needs none of the chat's records, since they may be what failed."""
+    from handlers.updates.routes import is_ours
+
+    _ = words(request.sender.language)
+    text = _("Something went wrong on my side. Please try again later.")
+    if isinstance(request, Tap):
+        return Answer(request.query, text)
+    bot = ""
+    with suppress(Unreadable):
+        bot = UnitOfWork(services).identity.current().username
+    spoken_to = isinstance(request, Text) or (isinstance(request, Command) and is_ours(request, bot))
+    return DirectReply(request.origin.chat, text, request.origin.topic) if spoken_to else None

@@ -1,0 +1,195 @@
+"""Which action a command, button, text or event leads to, and where each may be used."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic, assert_never
+
+from core.refusals import Reason, RulesRefusal
+from handlers.buttons import add_to_group, private_chat
+from handlers.storage.requests import Command, Event, Tap, Text
+from handlers.updates import deferring
+from handlers.updates.actions import (
+    control,
+    deck,
+    information,
+    lobby,
+    membership,
+    personal,
+    questions,
+    settings,
+)
+from handlers.updates.choosing import Fits, in_their_game, require_belonging
+from handlers.updates.context import (
+    Action,
+    AnyContext,
+    BotRefusal,
+    CommandContext,
+    EventContext,
+    R,
+    TapContext,
+)
+from infra.telegram.messages import Button
+
+
+@dataclass(frozen=True)
+class Route(Generic[R]):
+    in_group: Action[R] | None = None
+    in_private: Action[R] | None = None
+
+
+def game_command(action: Action[Command], fits: Fits = lambda *_: True) -> Route[Command]:
+    """It works in the group, and in private for the game that the sender is in."""
+    return Route(action, partial(in_their_game, action=action, fits=fits))
+
+
+def game_button(action: Action[Tap]) -> Route[Tap]:
+    """It works in the group, and in private for someone who belongs to the group that it names."""
+
+    def if_they_belong(context: TapContext) -> None:
+        require_belonging(context)
+        action(context)
+
+    return Route(action, if_they_belong)
+
+
+COMMANDS: dict[str, Route[Command]] = {
+    "start": Route(membership.greet, personal.start),
+    "help": Route(information.commands, information.commands),
+    "rules": Route(information.rules, information.rules),
+    "stats": Route(information.group_stats, information.own_stats),
+    "privacy": Route(information.privacy, information.privacy),
+    "score": Route(information.score, information.score_in_private),
+    "newgame": Route(in_group=lobby.new_game),
+    "new": Route(in_group=lobby.new_game),
+    "join": Route(in_group=lobby.join),
+    "leave": game_command(lobby.leave),
+    "startgame": game_command(lobby.start),
+    "hand": Route(control.resend_turn, personal.resend_turns),
+    "skip": game_command(control.skip),
+    "pause": game_command(control.pause),
+    "kick": game_command(control.kick),
+    "endgame": game_command(control.end),
+    "ask": game_command(questions.ask, questions.could_ask),
+    "answer": game_command(questions.answer, questions.could_answer),
+    "settings": Route(in_group=settings.show),
+    "language": Route(settings.show_defaults, personal.show_languages),
+    "addcard": Route(in_group=deck.add_card),
+    "deck": Route(in_group=deck.open_or_import),
+    "birthday": Route(in_private=personal.show_months),
+    "forgetme": Route(in_private=personal.offer_to_forget),
+}
+
+BUTTONS: dict[str, Route[Tap]] = {
+    # A turn's own buttons are in `actions/turns.py`, so that they need none of these imports.
+    "new": Route(in_group=lobby.new_game),
+    "rematch": Route(in_group=lobby.rematch),
+    "join": Route(in_group=lobby.join),
+    "leave": game_button(lobby.leave),
+    "start": game_button(lobby.start),
+    "add": game_button(lobby.add_stand_in),
+    "drop": Route(in_group=lobby.remove_stand_in),
+    "back": game_button(lobby.come_back),
+    "menu": Route(in_group=control.menu),
+    "score": game_button(information.score),
+    "rules": game_button(information.rules),
+    "hand": game_button(control.resend_turn),
+    "skip": game_button(control.skip_from_menu),
+    "pause": game_button(control.pause),
+    "resume": game_button(control.resume),
+    "kick": game_button(control.kick_chosen),
+    "end": game_button(control.end_from_menu),
+    "ask": game_button(questions.prompt),
+    "settings": Route(in_group=settings.show_lobby),
+    "set": Route(in_group=settings.change),
+    "deck": Route(in_group=deck.turn_page),
+    "remove": Route(in_group=deck.remove),
+    "clear": Route(in_group=deck.clear),
+    "import": Route(in_group=deck.ask_for_file),
+    "staged": Route(in_group=deck.confirm_import),
+    "export": Route(in_group=deck.export),
+    "birthday": Route(in_private=personal.choose_birthday),
+    "language": Route(in_private=personal.choose_language),
+    "forget": Route(in_private=personal.forget),
+}
+
+
+def route(context: AnyContext) -> None:
+    match request := context.request:
+        case Command():
+            _command(context.continue_as(request))
+        case Tap():
+            _tap(context.continue_as(request))
+        case Text():
+            personal.spread_language(context)
+            questions.spoke(context.continue_as(request))
+        case Event():
+            _event(context.continue_as(request))
+        case _:
+            assert_never(request)
+
+
+def is_ours(command: Command, bot: str) -> bool:
+    """A bare command that we do not know may be meant for another bot in the group."""
+    if command.addressee:
+        return command.addressee.lower() == bot.lower()
+    return command.origin.private or command.name in COMMANDS
+
+
+def _command(context: CommandContext) -> None:
+    command = context.request
+    if command.addressee and not is_ours(command, context.bot):
+        return
+    if context.private:
+        personal.spread_language(context)
+    elif not (command.addressee or command.name in COMMANDS) or not membership.admit(context):
+        return
+    _ = context.words
+    if (found := COMMANDS.get(command.name)) is None:
+        raise BotRefusal(_("I don't know that command. /help lists them."))
+    if (action := found.in_private if context.private else found.in_group) is None:
+        _point_elsewhere(context)
+    elif command.sender.anonymous and not context.private:
+        deferring.ask_who_sent(context)
+    else:
+        action(context)
+
+
+def _point_elsewhere(context: CommandContext) -> None:
+    _ = context.words
+    if context.private:
+        button = Button(_("➕ Add me to a group"), url=add_to_group(context.bot))
+        context.reply(_("That works in a group."), ((button,),))
+    else:
+        button = Button(_("📲 Open the private chat"), url=private_chat(context.bot))
+        context.reply(_("Send me that in private."), ((button,),))
+
+
+def _tap(context: TapContext) -> None:
+    if context.request.verb == deferring.TAKE_UP:
+        _command(deferring.take_up(context))
+    elif context.private or membership.admit(context):
+        found = BUTTONS.get(context.request.verb, Route())
+        if (action := found.in_private if context.private else found.in_group) is None:
+            raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+        action(context)
+
+
+def _event(context: EventContext) -> None:
+    match what := context.request.what:
+        case "upgraded":
+            membership.upgraded(context)
+        case "bot removed":
+            (personal.blocked if context.private else membership.removed)(context)
+        case "member left":
+            if not context.private:
+                membership.member_left(context)
+        case "bot added" | "rights changed" if context.private:
+            personal.unblocked(context)
+        case "bot added":
+            if membership.admit(context):
+                membership.welcome(context)
+        case "rights changed":
+            if membership.admit(context):
+                membership.rights_changed(context)
+        case _:
+            assert_never(what)

@@ -1,0 +1,71 @@
+"""All that the views are given. A `GameView` has no secret in it, and a `PlayerView` only its reader's."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from core.model import CardId
+from core.state.reveal import Reveal
+from core.state.round import Side
+from core.visibility import PublicGame, PublicSeat, SeatView
+from handlers.buttons import Claim
+from handlers.storage.keys import GroupChat, PrivateChat
+from handlers.storage.questions import Exchange
+from handlers.views.names import Names, group_title
+from handlers.views.text import bold, lines, typed
+from handlers.views.words import Words, words
+
+MARKS: dict[Side, str] = {"A": "🅰️", "B": "🅱️"}
+
+
+@dataclass(frozen=True, eq=False)
+class GameView:
+    group: int
+    chat: GroupChat
+    title: str
+    language: str
+    game: PublicGame
+    waiting: Mapping[int, str]
+    board_copies: int
+    card_text: Callable[[CardId], str]
+    bot: str
+    questions: Mapping[int, Sequence[Exchange]] = field(default_factory=dict)
+    """By round."""
+    behind: Sequence[Reveal] = ()
+    """Rounds before the last whose boards are still open, because the group's allowance ran out."""
+
+    @cached_property
+    def names(self) -> Names:
+        return Names.of(self.game, self.waiting)
+
+    @property
+    def words(self) -> Words:
+        return words(self.language)
+
+    def claim(self, number: int = 0) -> Claim:
+        return Claim(self.group, self.game.id, number)
+
+    def card(self, card: CardId) -> str:
+        return typed(self.card_text(card))
+
+    def side(self, side: Side, cards: Sequence[CardId]) -> str:
+        marks = [MARKS[side], "➕"]
+        return lines(*(f"{mark} {bold(self.card(card))}" for mark, card in zip(marks, cards, strict=False)))
+
+    def heading(self, _: Words, number: int) -> str:
+        """Opens a private message, so that games in several groups do not mix."""
+        return _("☠️ {group} · Round {number}", group=group_title(_, self.title), number=number)
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    seat: PublicSeat
+    language: str
+    copies: int
+    last_tap: int
+    own: SeatView | None
+    """None between rounds."""
+
+    @property
+    def chat(self) -> PrivateChat:
+        return PrivateChat(self.seat.id)

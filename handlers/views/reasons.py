@@ -1,0 +1,37 @@
+"""Why a move was refused, in words that fit the answer to a tap."""
+
+from core.refusals import Reason, RulesRefusal
+from handlers.views.words import Words, later
+
+REASONS = {
+    Reason.GAME_OVER: later("That game is over. /newgame opens another."),
+    Reason.NOT_STARTED: later("The game has not started yet."),
+    Reason.ALREADY_STARTED: later("The game has already started."),
+    Reason.ROUND_OVER: later("That round is over."),
+    Reason.TURN_OVER: later("That turn is over."),
+    Reason.NOT_PLAYING: later("You are not in this game. Tap Join first."),
+    Reason.NOT_YOUR_TURN: later("It is not your turn."),
+    Reason.NO_SUCH_CARD: later("There is no such card."),
+    Reason.CARD_IS_FINAL: later("You have already played, and a card handed in is final."),
+    Reason.NO_DOUBLEDOWN: later("Your Doubledown is gone for this game."),
+    Reason.JUDGE_CANNOT_DOUBLE: later("The judge cannot double."),
+    Reason.KICKED: later("You were removed from this game. You can join the next one."),
+    Reason.TABLE_FULL: later("The table is full: it seats {seats}."),
+    Reason.TOO_MANY_PLAYERS: later("Those decks seat {seats}, and {players} have joined."),
+    Reason.TOO_FEW_PLAYERS: later("The game needs at least {needed} players."),
+    Reason.TOO_FEW_CARDS: later("Too few cards: {seats} players need {needed}, and this game has {cards}."),
+    Reason.NO_STAND_IN: later("There is no stand-in to remove."),
+    Reason.NO_SUCH_PLAYER: later("They are not in this game."),
+    Reason.NOT_VOTING: later("That has to wait for the vote."),
+    Reason.ONLY_PICKERS_ASK: later("Only this round's pickers can ask the judge."),
+    Reason.ONLY_JUDGE_ANSWERS: later("Only the judge can answer."),
+    Reason.YOUR_QUESTIONS_USED: later("You have asked your {limit} questions for this round."),
+    Reason.ALL_QUESTIONS_USED: later("The judge takes {limit} questions a round, and they are all asked."),
+    Reason.NO_OPEN_QUESTION: later("No such question is waiting for an answer."),
+    Reason.TOO_LONG: later("That is {length} characters, and the limit is {limit}. Please shorten it."),
+    Reason.UNKNOWN_BUTTON: later("That button no longer works."),
+}
+
+
+def explain(_: Words, refusal: RulesRefusal) -> str:
+    return _(REASONS[refusal.reason], **refusal.numbers)
