@@ -129,7 +129,7 @@ Resources:
       Handler: handlers.lambdas.webhook.handler
       Role: !GetAtt WebhookRole.Arn
       MemorySize: 1024 # It is brief and players wait for it; memory buys processor time.
-      Timeout: 10
+      Timeout: 25 # A tap makes three calls to AWS, and with its retry each can take 7 s.
       FunctionUrlConfig:
         AuthType: NONE # Telegram cannot sign requests. The function checks the webhook secret.
       Environment:

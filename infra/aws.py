@@ -3,25 +3,26 @@
 from functools import cache
 from typing import Any
 
-# The defaults wait a minute and try DynamoDB ten times. Telegram and SQS deliver again, so give up early.
+import boto3
+from botocore.config import Config
+
+# The defaults wait a minute for each attempt. Telegram and SQS deliver again, so give up early.
 CONNECT_TIMEOUT, READ_TIMEOUT = 1, 2
+ATTEMPTS = 2
+"""A throttle, a 5xx or a lost reply gets one more try, at most a second later."""
 
 
 @cache
 def _session() -> Any:
-    import boto3  # The webhook has `bare_client`, and is spared this import.
-
     return boto3.Session()
 
 
 @cache
 def client(service: str) -> Any:
-    from botocore.config import Config
-
     config = Config(
         connect_timeout=CONNECT_TIMEOUT,
         read_timeout=READ_TIMEOUT,
-        retries={"mode": "standard", "total_max_attempts": 2},
+        retries={"mode": "standard", "total_max_attempts": ATTEMPTS},
         tcp_keepalive=True,
     )
     return _session().client(service, config=config)

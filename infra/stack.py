@@ -3,15 +3,11 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from functools import cached_property
 
-import botocore.session
+import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
-
-if TYPE_CHECKING:
-    from mypy_boto3_cloudformation import CloudFormationClient
-    from mypy_boto3_sqs import SQSClient
 
 _CONFIG = Config(connect_timeout=5, read_timeout=10, retries={"mode": "standard", "total_max_attempts": 2})
 
@@ -33,12 +29,9 @@ class Stack:
 
 
 class Account:
-    def __init__(self) -> None:
-        self._session = botocore.session.get_session()
-
     def stack(self, name: str) -> Stack:
         with _our_errors():
-            client = cast("CloudFormationClient", self._client("cloudformation"))
+            client = self._session.client("cloudformation", config=_CONFIG)
             try:
                 found = client.describe_stacks(StackName=name)["Stacks"][0]
             except ClientError as error:
@@ -50,14 +43,16 @@ class Account:
 
     def messages_in(self, queue_url: str) -> int:
         with _our_errors():
-            reply = cast("SQSClient", self._client("sqs")).get_queue_attributes(
+            reply = self._session.client("sqs", config=_CONFIG).get_queue_attributes(
                 QueueUrl=queue_url,
                 AttributeNames=["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"],
             )
         return sum(map(int, reply["Attributes"].values()))
 
-    def _client(self, service: str) -> object:
-        return self._session.create_client(service, config=_CONFIG)
+    @cached_property
+    def _session(self) -> boto3.Session:
+        """Made inside `_our_errors`, because it refuses a profile that does not exist."""
+        return boto3.Session()
 
 
 @contextmanager

@@ -68,4 +68,4 @@ def test_every_library_that_a_function_can_import_is_in_the_artifact():
     libraries = {name.partition(".")[0] for name in reached} - {*artifact.PACKAGES, *sys.stdlib_module_names}
     distributions = packages_distributions()
     needed = {distributions[library][0].lower().replace("_", "-") for library in libraries}
-    assert {"botocore", "python-telegram-bot"} <= needed <= locked("lambda.txt").keys()
+    assert {"boto3", "botocore", "python-telegram-bot"} <= needed <= locked("lambda.txt").keys()

@@ -4,10 +4,11 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 
+import boto3
 import pytest
 
-from infra.bare_client import BareClient
 from infra.store.base import Write
 from infra.store.dynamo import DynamoStore
 from tests.bench.aws import LANES, Aws
@@ -19,7 +20,6 @@ from tests.support.party import Party
 
 NOT_FOR_A_VOTE = {
     *("PIL", "aiohttp", "asyncio", "httpx", "openpyxl", "polib", "sqlite3", "telegram"),
-    *("boto3", "botocore.compat", "botocore.session"),
     *("handlers.courier", "handlers.updates.routes", "handlers.games.results", "handlers.views.screen"),
 }
 COLD_VOTE = """
@@ -36,6 +36,12 @@ def aws(world, monkeypatch):
     with serve(aws.respond) as url:
         monkeypatch.setenv("AWS_ENDPOINT_URL", url)
         yield aws
+
+
+@pytest.fixture
+def dynamodb(aws):
+    with closing(boto3.Session().client("dynamodb")) as client:
+        yield client
 
 
 def tap_a_vote(party, person=None):
@@ -79,9 +85,9 @@ def test_a_vote_that_changes_nothing_writes_nothing_and_wakes_nobody(world, part
     assert webhook_calls(world) == ["store.get"]
 
 
-def test_a_cold_vote_imports_nothing_that_a_vote_does_not_need(world, aws):
+def test_a_cold_vote_imports_nothing_that_a_vote_does_not_need(world, dynamodb):
     party = Party(world).start().play_until("v")
-    table = DynamoStore(BareClient("dynamodb"), "games")
+    table = DynamoStore(dynamodb, "games")
     for partition in world.store.partitions():
         table.commit(
             [Write(partition, item.key, item.body, None) for item in world.store.query(partition, "")]
@@ -102,14 +108,13 @@ def test_a_cold_vote_imports_nothing_that_a_vote_does_not_need(world, aws):
     assert NOT_FOR_A_VOTE & set(modules) == set()
 
 
-def test_the_benchmark_bills_by_the_kilobyte_begun_and_doubles_a_transaction(aws):
-    client = BareClient("dynamodb")
+def test_the_benchmark_bills_by_the_kilobyte_begun_and_doubles_a_transaction(aws, dynamodb):
     key = {"pk": {"S": "p"}, "sk": {"S": "k"}}
     put = {"TableName": "games", "Item": {**key, "body": {"B": bytes(4096)}}}
-    client.put_item(**put)
-    client.get_item(TableName="games", Key=key)
+    dynamodb.put_item(**put)
+    dynamodb.get_item(TableName="games", Key=key)
     assert aws.billed == {"write units": 5, "read units": 2}
-    client.transact_write_items(TransactItems=[{"Delete": {"TableName": "games", "Key": key}}])
+    dynamodb.transact_write_items(TransactItems=[{"Delete": {"TableName": "games", "Key": key}}])
     assert aws.billed["write units"] == 5 + 10
 
 

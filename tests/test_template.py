@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from handlers.doctor.deployment import ADDRESS_OUTPUT, DEAD_LETTER_OUTPUTS
+from infra import aws
 from infra.settings import BotSettings
 from infra.simulator.telegram import TOKEN
 from tests.rehearsal.failure import Failure
@@ -115,6 +116,14 @@ def test_a_queue_outwaits_its_function_and_has_watched_dead_letters_of_its_own_k
     assert f"{dead}.Ref" in [stack["Outputs"][key]["Value"] for key in DEAD_LETTER_OUTPUTS]
     assert source["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
     assert function["RecursiveLoop"] == "Allow"
+
+
+@pytest.mark.parametrize(("name", "calls"), [("Webhook", 3), ("Courier", 1), ("Clock", 1)])
+def test_a_function_outlasts_calls_to_aws_that_use_up_their_retries(name, calls):
+    """The courier and the clock need only live to report an outage: their queues repeat what is cut short."""
+    back_off = sum(2**retry for retry in range(aws.ATTEMPTS - 1))
+    slowest_call = aws.ATTEMPTS * (aws.CONNECT_TIMEOUT + aws.READ_TIMEOUT) + back_off
+    assert deployed()[name]["Properties"]["Timeout"] > calls * slowest_call
 
 
 def test_the_doctor_finds_the_webhooks_address():

@@ -14,7 +14,6 @@ from typing import Any
 from handlers.lambdas import wiring
 from handlers.services import Services
 from handlers.updates.receive import receive
-from infra.bare_client import BareClient
 from infra.queue.retries import OUTAGES
 from infra.settings import WebhookSettings
 from infra.telegram.messages import MAX_ANSWER, Answer, DirectReply
@@ -33,7 +32,7 @@ def handler(event: Mapping[str, Any], context: object) -> dict[str, Any]:
 @cache
 def wired() -> "WebhookFunction":
     settings = WebhookSettings.load()
-    return WebhookFunction(wiring.start(settings, BareClient), settings.secret_sha256)
+    return WebhookFunction(wiring.start(settings), settings.secret_sha256)
 
 
 @dataclass(frozen=True)

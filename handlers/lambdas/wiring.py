@@ -1,8 +1,5 @@
 """Builds what the functions need from their environment, once for each process."""
 
-from collections.abc import Callable
-from typing import Any
-
 from handlers.services import Services
 from infra import aws, logs
 from infra.queue.sqs import SqsQueue
@@ -10,19 +7,22 @@ from infra.settings import LambdaSettings
 from infra.store.dynamo import DynamoStore
 
 
-def start(settings: LambdaSettings, client: Callable[[str], Any] = aws.client) -> Services:
+def start(settings: LambdaSettings) -> Services:
     logs.configure(logs.JsonLines())
     return Services(
-        DynamoStore(client("dynamodb"), settings.table),
-        queue(settings, client),
+        DynamoStore(aws.client("dynamodb"), settings.table),
+        queue(settings),
         paced=settings.paced,
         allowed_chats=settings.allowed_chats,
     )
 
 
-def queue(settings: LambdaSettings, client: Callable[[str], Any] = aws.client) -> SqsQueue:
+def queue(settings: LambdaSettings) -> SqsQueue:
     return SqsQueue(
-        client("sqs"), settings.courier_queue_url, settings.timer_queue_url, settings.dead_letter_queue_url
+        aws.client("sqs"),
+        settings.courier_queue_url,
+        settings.timer_queue_url,
+        settings.dead_letter_queue_url,
     )
 
 

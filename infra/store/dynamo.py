@@ -143,8 +143,8 @@ def _meaning(error: ClientError) -> Exception:
     codes = {cause.get("Code") for cause in (reply.get("Error", {}), *reply.get("CancellationReasons", ()))}
     if codes & _INVALID:
         return ValueError(str(error))  # An item over 400 KB, say. No retry mends it.
-    # When botocore repeats a write whose reply was lost, the write can lose a race with itself.
-    # `Conflict` promises that nothing was written, and then we cannot know.
+    # When boto3 repeats a write whose reply was lost, the write can lose a race with itself. It does not
+    # say whether it repeated for that or for a throttle, and `Conflict` promises that nothing was written.
     if codes & _RACES and not reply.get("ResponseMetadata", {}).get("RetryAttempts"):
         return Conflict()
     return StoreUnavailable(str(error))

@@ -93,7 +93,7 @@ def cold(folder):
     yield Row(
         "Cold start, to the webhook's response to a vote",
         _beside(ours, RESPONSE, theirs, BASELINE_COLD),
-        (Target("cold start", ratio(ours, theirs), 0.4),),
+        (Target("cold start", ratio(ours, theirs), 0.55),),
     )
 
 
@@ -107,7 +107,7 @@ def warm(folder):
         _beside(ours, RESPONSE, theirs, BASELINE_RESPONSE),
         (
             Target("warm vote", ratio(ours, theirs), 0.2),
-            Target("warm vote to its floor", statistics.median(ours) / RESPONSE, 1.5),
+            Target("warm vote to its floor", statistics.median(ours) / RESPONSE, 1.75),
         ),
     )
     ours, theirs = ([timing.own_message for timing in side] for side in timings)

@@ -180,6 +180,13 @@ def test_a_missing_region_is_explained(telegram, visit, monkeypatch):
     assert "AWS_DEFAULT_REGION" in wrong
 
 
+def test_an_unknown_profile_is_explained(telegram, visit, monkeypatch):
+    monkeypatch.setenv("AWS_PROFILE", "misspelt")
+    (wrong,) = visit("pick-your-poison")
+    assert "misspelt" in wrong
+    assert "AWS_PROFILE" in wrong
+
+
 @pytest.mark.parametrize(
     ("status", "remedy"),
     [

@@ -1,3 +1,4 @@
+import json
 import logging
 
 import pytest
@@ -12,7 +13,7 @@ from infra.queue.sqs import SqsQueue
 from infra.simulator.server import Server
 from infra.simulator.telegram import Telegram
 from infra.store.dynamo import DynamoStore
-from tests.support.events import SECRET_SHA256
+from tests.support.events import SECRET_SHA256, url_event
 
 
 @pytest.fixture
@@ -62,3 +63,20 @@ def deployed(aws, stack, services, server, telegram, monkeypatch, capsys):
     for function in (webhook, courier, clock_module):
         function.wired.cache_clear()
     clients.forget_clients()
+
+
+@pytest.fixture
+def settle(aws, stack, telegram):
+    """Runs the entry points until no update or message is waiting."""
+
+    def settle():
+        for update in telegram.take_updates():
+            if body := webhook.handler(url_event(update), None)["body"]:
+                call = json.loads(body)
+                assert telegram.call(call.pop("method"), call)[0] == 200
+        while aws.invoke(stack.courier_url, courier.handler) + aws.invoke(
+            stack.timer_url, clock_module.handler
+        ):
+            pass
+
+    return settle

@@ -7,11 +7,10 @@ import time
 import pytest
 
 from handlers.lambdas import clock as clock_function
-from handlers.lambdas import courier, webhook
 from handlers.storage.queue_messages import Timer
 from infra.simulator.api.faults import Fault
 from infra.simulator.telegram import TOKEN, Telegram
-from tests.support.events import SECRET, url_event
+from tests.support.events import SECRET
 
 pytestmark = pytest.mark.usefixtures("deployed")
 
@@ -19,21 +18,6 @@ pytestmark = pytest.mark.usefixtures("deployed")
 @pytest.fixture
 def telegram():
     return Telegram(time.time)  # As the entry points' own clock is.
-
-
-@pytest.fixture
-def settle(aws, stack, telegram):
-    def settle():
-        for update in telegram.take_updates():
-            if body := webhook.handler(url_event(update), None)["body"]:
-                call = json.loads(body)
-                assert telegram.call(call.pop("method"), call)[0] == 200
-        while aws.invoke(stack.courier_url, courier.handler) + aws.invoke(
-            stack.timer_url, clock_function.handler
-        ):
-            pass
-
-    return settle
 
 
 @pytest.fixture

@@ -85,6 +85,6 @@ def test_an_outage_gets_503_and_the_repeat_wakes_the_courier(webhook, aws, stack
 def test_the_webhook_imports_nothing_that_only_the_others_need():
     code = "import sys, handlers.lambdas.webhook; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    heavy = {"PIL", "aiohttp", "asyncio", "boto3", "httpx", "openpyxl", "sqlite3", "telegram"}
-    assert "botocore" in loaded.split()
+    heavy = {"PIL", "aiohttp", "asyncio", "httpx", "openpyxl", "sqlite3", "telegram"}
+    assert "boto3" in loaded.split()
     assert heavy & set(loaded.split()) == set()

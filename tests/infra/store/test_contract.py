@@ -7,22 +7,19 @@ from contextlib import closing
 
 import pytest
 
-from infra.bare_client import BareClient
 from infra.store.base import ABSENT, MAX_WRITES, Conflict, Item, Write
 from infra.store.dynamo import DynamoStore
 from infra.store.sqlite import SqliteStore
 
 
-@pytest.fixture(params=["sqlite", "dynamo", "dynamo from the webhook"])
-def store(request, tmp_path, monkeypatch):
+@pytest.fixture(params=["sqlite", "dynamo"])
+def store(request, tmp_path):
     if request.param == "sqlite":
         with closing(SqliteStore(tmp_path / "bot.db")) as store:
             yield store
     else:
         stack = request.getfixturevalue("stack")
-        monkeypatch.setenv("AWS_ENDPOINT_URL", stack.aws.url)
-        client = stack.aws.client if request.param == "dynamo" else BareClient
-        yield DynamoStore(client("dynamodb"), stack.table)
+        yield DynamoStore(stack.aws.client("dynamodb"), stack.table)
 
 
 @pytest.fixture(params=["alone", "in a transaction"])
