@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class QueueMessage:
     id: str
     receipt: str
     body: str
@@ -20,33 +20,33 @@ class Record:
     attempt: int
 
 
-def records(event: Mapping[str, Any]) -> list[Record]:
+def messages(event: Mapping[str, Any]) -> list[QueueMessage]:
     return [
-        Record(
-            id=record["messageId"],
-            receipt=record["receiptHandle"],
-            body=record["body"],
-            lane=record["attributes"].get("MessageGroupId", ""),
-            attempt=int(record["attributes"].get("ApproximateReceiveCount", 1)),
+        QueueMessage(
+            id=entry["messageId"],
+            receipt=entry["receiptHandle"],
+            body=entry["body"],
+            lane=entry["attributes"].get("MessageGroupId", ""),
+            attempt=int(entry["attributes"].get("ApproximateReceiveCount", 1)),
         )
-        for record in event["Records"]
+        for entry in event["Records"]
     ]
 
 
-def report(unfinished: Iterable[Record]) -> dict[str, Any]:
+def report(unfinished: Iterable[QueueMessage]) -> dict[str, Any]:
     """Lambda deletes every message that the report does not name."""
-    return {"batchItemFailures": [{"itemIdentifier": record.id} for record in unfinished]}
+    return {"batchItemFailures": [{"itemIdentifier": message.id} for message in unfinished]}
 
 
-def buried(queue: Queue, record: Record, error: Exception) -> bool:
+def buried(queue: Queue, message: QueueMessage, error: Exception) -> bool:
     """Deal with a failure. True if the message is now a dead letter, and False if it is to be retried."""
-    if give_up(error, record.attempt):
+    if give_up(error, message.attempt):
         try:
-            queue.bury(record.body)
+            queue.bury(message.body)
         except QueueUnavailable as outage:
             error = outage
         else:
             return True
     if isinstance(error, OUTAGES):
-        log.error("Attempt %d failed; will retry: %r", record.attempt, error)
+        log.error("Attempt %d failed; will retry: %r", message.attempt, error)
     return False

@@ -26,12 +26,12 @@ class ClockFunction:
     services: Services
 
     def __call__(self, event: Mapping[str, Any], context: object = None) -> dict[str, Any]:
-        return batches.report([record for record in batches.records(event) if not self._finish(record)])
+        return batches.report([message for message in batches.messages(event) if not self._finish(message)])
 
-    def _finish(self, record: batches.Record) -> bool:
-        with logs.context(sqs_message=record.id):
+    def _finish(self, message: batches.QueueMessage) -> bool:
+        with logs.context(sqs_message=message.id):
             try:
-                ring(self.services, record.body)
+                ring(self.services, message.body)
             except Exception as error:
-                return batches.buried(self.services.queue, record, error)
+                return batches.buried(self.services.queue, message, error)
         return True

@@ -10,7 +10,7 @@ from typing import Any
 
 from handlers.courier.courier import Courier
 from handlers.lambdas import batches, wiring
-from handlers.lambdas.batches import Record
+from handlers.lambdas.batches import QueueMessage
 from handlers.services import Services
 from infra import logs
 from infra.queue.base import QueueUnavailable
@@ -58,14 +58,14 @@ class CourierFunction:
         self._telegram: TelegramClient | None = None
 
     def __call__(self, event: Mapping[str, Any], context: object = None) -> dict[str, Any]:
-        lanes: dict[str, list[Record]] = defaultdict(list)
-        for record in batches.records(event):
-            lanes[record.lane].append(record)
+        lanes: dict[str, list[QueueMessage]] = defaultdict(list)
+        for message in batches.messages(event):
+            lanes[message.lane].append(message)
         millis_left = getattr(context, "get_remaining_time_in_millis", lambda: math.inf)
         unfinished = self._loop.run_until_complete(self._work([*lanes.values()], millis_left))
         for lane in filter(None, unfinished):
             self._bring_back(lane)
-        return batches.report(record for lane in unfinished for record in lane)
+        return batches.report(message for lane in unfinished for message in lane)
 
     def close(self) -> None:
         if self._telegram:
@@ -73,7 +73,9 @@ class CourierFunction:
         self._loop.run_until_complete(self._loop.shutdown_asyncgens())
         self._loop.close()
 
-    async def _work(self, lanes: list[list[Record]], millis_left: Callable[[], float]) -> list[list[Record]]:
+    async def _work(
+        self, lanes: list[list[QueueMessage]], millis_left: Callable[[], float]
+    ) -> list[list[QueueMessage]]:
         try:
             await self._refresh_token()
         except Exception:
@@ -82,30 +84,32 @@ class CourierFunction:
             return lanes
         return await asyncio.gather(*(self._work_lane(lane, millis_left) for lane in lanes))
 
-    async def _work_lane(self, lane: list[Record], millis_left: Callable[[], float]) -> list[Record]:
+    async def _work_lane(
+        self, lane: list[QueueMessage], millis_left: Callable[[], float]
+    ) -> list[QueueMessage]:
         """Returns the first message that failed and all after it, so that they come back in order."""
         done: set[str] = set()
-        for index, record in enumerate(lane):
-            if record.body in done:  # It was queued before its twin began, so the twin saw all it would.
+        for index, message in enumerate(lane):
+            if message.body in done:  # It was queued before its twin began, so the twin saw all it would.
                 continue
-            if (index and millis_left() < RESERVE_MILLIS) or not await self._finish(record):
+            if (index and millis_left() < RESERVE_MILLIS) or not await self._finish(message):
                 return lane[index:]
-            done.add(record.body)
+            done.add(message.body)
         return []
 
-    async def _finish(self, record: Record) -> bool:
-        with logs.context(lane=record.lane, sqs_message=record.id):
+    async def _finish(self, message: QueueMessage) -> bool:
+        with logs.context(lane=message.lane, sqs_message=message.id):
             try:
-                await self._courier.deliver(record.body)
+                await self._courier.deliver(message.body)
             except Exception as error:
-                return batches.buried(self._services.queue, record, error)
+                return batches.buried(self._services.queue, message, error)
         return True
 
-    def _bring_back(self, lane: list[Record]) -> None:
+    def _bring_back(self, lane: list[QueueMessage]) -> None:
         """Any one of them left hidden would block the lane for the whole visibility time-out."""
         try:
-            for record in lane:
-                self._deliver_again(record.receipt, back_off(lane[0].attempt, LONGEST_BACK_OFF))
+            for message in lane:
+                self._deliver_again(message.receipt, back_off(lane[0].attempt, LONGEST_BACK_OFF))
         except (QueueUnavailable, ValueError) as error:
             log.warning("A lane must wait out its visibility time-out: %s", error)
 

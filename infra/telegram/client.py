@@ -12,6 +12,7 @@ from telegram.constants import ParseMode
 
 from infra import logs
 from infra.telegram.errors import FileTooBig, MessageGone, Rejected, TelegramFailure, TryAgain
+from infra.telegram.meanings import BadText, failure_for
 from infra.telegram.messages import (
     ALLOWED_UPDATES,
     MAX_ANSWER,
@@ -23,8 +24,7 @@ from infra.telegram.messages import (
     Profile,
 )
 from infra.telegram.plain import cut, plain_text
-from infra.telegram.refusals import BadText, failure_for
-from infra.telegram.transport import RawBot, Refusal, Transport
+from infra.telegram.transport import RawBot, TelegramRefusal, Transport
 
 log = logging.getLogger(__name__)
 
@@ -204,7 +204,7 @@ class TelegramClient:
     async def _call(self, call: Awaitable[T], chat: int | None = None) -> T:
         try:
             return await call
-        except Refusal as refusal:
+        except TelegramRefusal as refusal:
             description = self._without_token(refusal.description)
             failure = failure_for(refusal.status, description, refusal.parameters, chat)
         except Exception as error:  # The network's errors, and whatever a garbled reply does to the parser.

@@ -17,7 +17,7 @@ READ_TIMEOUT = 10
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 
 
-class Refusal(TelegramError):
+class TelegramRefusal(TelegramError):
     """The library's own errors drop the status and reword the description."""
 
     def __init__(self, status: int, description: str, parameters: dict[str, Any]) -> None:
@@ -76,14 +76,14 @@ class Transport(BaseRequest):
             try:
                 status, payload = await client.do_request(url, method, *args, **kwargs)
             except UnicodeEncodeError:
-                raise Refusal(400, "the text is not valid Unicode", {}) from None
+                raise TelegramRefusal(400, "the text is not valid Unicode", {}) from None
             finally:
                 self._idle.append(client)
         if method == "POST":
             _check_reply(status, payload)
         elif status != 200:
             # On a file's URL, 404 speaks of the file and not of the token.
-            raise Refusal(400 if status == 404 else status, f"the download failed with {status}", {})
+            raise TelegramRefusal(400 if status == 404 else status, f"the download failed with {status}", {})
         return status, payload
 
 
@@ -96,7 +96,7 @@ def _check_reply(status: int, payload: bytes) -> None:
         raise NetworkError(f"the reply (HTTP {status}) is not the Bot API's")
     if not reply["ok"]:
         code = reply.get("error_code", status)
-        raise Refusal(code, str(reply.get("description", "")), reply.get("parameters") or {})
+        raise TelegramRefusal(code, str(reply.get("description", "")), reply.get("parameters") or {})
 
 
 class RawBot(Bot):

@@ -5,7 +5,7 @@ from infra.simulator.api.faults import Fault
 from infra.simulator.api.params import Upload
 from infra.store.base import Conflict, StoreUnavailable
 from infra.telegram.errors import MessageGone
-from infra.telegram.refusals import failure_for
+from infra.telegram.meanings import failure_for
 
 
 class ShakyStore:

@@ -3,7 +3,7 @@
 import pytest
 
 from infra.telegram import errors
-from infra.telegram.refusals import BadText, failure_for
+from infra.telegram.meanings import BadText, failure_for
 
 PERSON, GROUP = 5, -5
 
