@@ -24,7 +24,7 @@ from infra.telegram.messages import (
     Profile,
 )
 from infra.telegram.plain import cut, plain_text
-from infra.telegram.transport import RawBot, TelegramRefusal, Transport
+from infra.telegram.transport import READ_TIMEOUT, TelegramRefusal, Transport
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ class TelegramClient:
         self._secret = token.rpartition(":")[2]
         self._transport = Transport(root)
         # Never initialised, because that calls getMe and nothing here needs it.
-        self._bot = RawBot(
+        self._bot = telegram.Bot(
             token,
             base_url=lambda token: f"{root}/bot{token}",
             base_file_url=lambda token: f"{root}/file/bot{token}",
@@ -133,7 +133,7 @@ class TelegramClient:
 
     async def admins(self, chat: int) -> Sequence[int]:
         async def ids() -> list[int]:
-            members = await self._bot.raw("getChatAdministrators", chat_id=chat)
+            members = await self._unparsed("getChatAdministrators", chat_id=chat)
             return [member["user"]["id"] for member in members]
 
         return await self._call(ids(), chat)
@@ -183,13 +183,22 @@ class TelegramClient:
     async def updates(self, offset: int | None, timeout: int) -> list[dict[str, Any]]:  # noqa: ASYNC109
         """Long-poll for raw updates. This confirms every update before `offset`."""
         return await self._call(
-            self._bot.raw(
+            self._unparsed(
                 "getUpdates", wait=timeout, offset=offset, timeout=timeout, allowed_updates=ALLOWED_UPDATES
             )
         )
 
     async def close(self) -> None:
         await self._transport.shutdown()
+
+    async def _unparsed(self, method: str, wait: float = 0, **parameters: Any) -> list[dict[str, Any]]:
+        """The list that a method returns. `wait` is how long Telegram may hold the call.
+
+        The library's parser fails a whole reply for one entry that lacks a field it expects.
+        """
+        # The library warns about a name that it has a wrapper for. Telegram ignores a method's case.
+        result = await self._bot.do_api_request(method.lower(), parameters, read_timeout=READ_TIMEOUT + wait)
+        return [*result]
 
     async def _as_html_or_plain(
         self, attempt: Callable[[str, str | None], Awaitable[T]], chat: int, message: Message

@@ -1,4 +1,4 @@
-"""python-telegram-bot's `Bot`, with refusals and replies handed over as Telegram sent them."""
+"""The connections under python-telegram-bot's `Bot`. They raise refusals as Telegram sent them."""
 
 import asyncio
 import json
@@ -6,7 +6,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
-from telegram import Bot
 from telegram.error import NetworkError, TelegramError
 from telegram.request import BaseRequest, HTTPXRequest
 
@@ -97,14 +96,3 @@ def _check_reply(status: int, payload: bytes) -> None:
     if not reply["ok"]:
         code = reply.get("error_code", status)
         raise TelegramRefusal(code, str(reply.get("description", "")), reply.get("parameters") or {})
-
-
-class RawBot(Bot):
-    """The library's parser fails a whole reply for one entry that lacks a field it expects."""
-
-    __slots__ = ()
-
-    async def raw(self, method: str, wait: float = 0, **parameters: Any) -> list[dict[str, Any]]:
-        """The list that a method returns, unparsed. `wait` is how long Telegram may hold the call."""
-        # The public `do_api_request` warns about every method that the library has a wrapper for.
-        return [*await self._post(method, parameters, read_timeout=READ_TIMEOUT + wait)]
