@@ -8,30 +8,17 @@ import logging
 import time
 import urllib.request
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 from urllib.error import HTTPError
 
+from handlers.lambdas.custom_resource import DeployFailure, Event
 from infra import logs
 
 log = logging.getLogger(__name__)
 
-Event = Mapping[str, Any]
-
 TRIES = 3
 PAUSE = 1.0
 MAX_REASON = 600  # The whole answer may be 4 KB, and JSON takes six bytes for some characters.
-
-
-class DeployFailure(Exception):
-    """Its text is what the owner reads in the deploy's output."""
-
-
-@dataclass(frozen=True)
-class Resource:
-    id: str
-    """When an update changes it, CloudFormation then deletes the resource with the old one."""
-    attributes: Mapping[str, str] = field(default_factory=dict)
 
 
 def handler(event: Event, context: object) -> None:

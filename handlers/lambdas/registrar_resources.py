@@ -10,7 +10,7 @@ from botocore.exceptions import ClientError
 
 from handlers.games.startup import introduce
 from handlers.lambdas import wiring
-from handlers.lambdas.registrar import PAUSE, TRIES, DeployFailure, Event, Resource
+from handlers.lambdas.custom_resource import DeployFailure, Event, Resource
 from handlers.views.profile import profiles
 from infra.settings import ApiSettings, LambdaSettings, is_token
 from infra.telegram.client import TelegramClient
@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Properties = Mapping[str, str]
 
+TRIES = 3
+PAUSE = 1.0
 PATIENCE = 45.0
 """Seconds for all calls to Telegram. The function's time-out leaves room to answer after it."""
 

@@ -2,6 +2,7 @@ import hashlib
 import json
 import logging
 import math
+import subprocess
 import sys
 
 import pytest
@@ -12,6 +13,7 @@ from infra import aws as clients
 from infra.simulator.api.faults import Fault
 from infra.simulator.server import Server
 from infra.simulator.telegram import TOKEN, Telegram
+from tests.rehearsal.build import ROOT
 from tests.rehearsal.loopback import Response, serve
 from tests.rehearsal.triggers import custom_resource
 from tests.support.aws import FakeAws
@@ -164,6 +166,18 @@ def test_a_telegram_that_never_answers_does_not_hang_the_deploy(deploy, server, 
 def test_a_broken_artifact_is_answered_too(deploy, monkeypatch):
     monkeypatch.setitem(sys.modules, registrar_resources.__name__, None)
     assert deploy()["Reason"].startswith("ModuleNotFoundError")
+
+
+def test_an_artifact_without_any_library_is_answered_too():
+    def without_libraries(event):
+        code = "import json, sys, handlers.lambdas.registrar as r; r.handler(json.load(sys.stdin), None)"
+        subprocess.run(
+            [sys.executable, "-S", "-c", code], input=json.dumps(event).encode(), cwd=ROOT, check=True
+        )
+
+    answer = custom_resource(without_libraries, "Create", "Custom::SecretDigest", {}, None)
+    assert answer["Status"] == "FAILED"
+    assert answer["Reason"].startswith("ModuleNotFoundError")
 
 
 def test_an_answer_that_is_not_taken_is_sent_again(deploy):
