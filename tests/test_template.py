@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from handlers.doctor.deployment import ADDRESS_OUTPUT, DEAD_LETTER_OUTPUTS
+from handlers.cli.doctor.deployment import ADDRESS_OUTPUT, DEAD_LETTER_OUTPUTS
 from infra import aws
 from infra.settings import BotSettings
 from infra.simulator.telegram import TOKEN

@@ -40,7 +40,7 @@ def _dispatch(args: argparse.Namespace) -> int:
 
             return run(args.take_over)
         case "doctor":
-            from handlers.cli.doctor import doctor
+            from handlers.cli.doctor.command import doctor
 
             return doctor(args.stack)
         case _:

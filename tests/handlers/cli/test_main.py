@@ -12,8 +12,8 @@ from handlers.cli.main import INTERRUPTED, main
         ("play --port 8123 --no-browser", "play.play", (8123, False)),
         ("run", "run.run", (False,)),
         ("run --take-over", "run.run", (True,)),
-        ("doctor", "doctor.doctor", (None,)),
-        ("doctor --stack poison", "doctor.doctor", ("poison",)),
+        ("doctor", "doctor.command.doctor", (None,)),
+        ("doctor --stack poison", "doctor.command.doctor", ("poison",)),
         ("deck show classic", "deck.show", ("classic",)),
     ],
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from handlers.doctor.finding import Finding
+from handlers.cli.doctor.finding import Finding
 from infra.settings import BadSetting, TelegramSettings
 from infra.telegram.client import Identity, TelegramClient, WebhookInfo
 from infra.telegram.errors import BadToken, TelegramFailure

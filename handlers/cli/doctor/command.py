@@ -3,8 +3,8 @@
 import asyncio
 import time
 
-from handlers.doctor.bot import check_bot
-from handlers.doctor.deployment import check_stack
+from handlers.cli.doctor.bot import check_bot
+from handlers.cli.doctor.deployment import check_stack
 from infra.logs import redact
 
 

@@ -5,9 +5,9 @@ import botocore.session
 import pytest
 from moto.server import ThreadedMotoServer
 
-from handlers.cli.doctor import doctor
-from handlers.doctor.bot import READ_LOGS, REGISTER_AGAIN
-from handlers.doctor.deployment import check_status
+from handlers.cli.doctor.bot import READ_LOGS, REGISTER_AGAIN
+from handlers.cli.doctor.command import doctor
+from handlers.cli.doctor.deployment import check_status
 from infra.simulator.api.faults import Fault
 from infra.simulator.server import Server
 from infra.simulator.telegram import TOKEN, Telegram

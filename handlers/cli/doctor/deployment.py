@@ -1,6 +1,6 @@
 """Checks of a deployed stack."""
 
-from handlers.doctor.finding import Finding
+from handlers.cli.doctor.finding import Finding
 from infra.stack import Account, AwsRefused, NoSuchStack
 
 ADDRESS_OUTPUT = "WebhookAddress"

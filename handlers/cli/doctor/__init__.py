@@ -1,0 +1,1 @@
+"""`pick-your-poison doctor`, and the checks behind it."""
