@@ -7,7 +7,7 @@ from typing import Any
 from handlers.sandbox.hints import next_step
 from handlers.sandbox.table import Player, Table
 from handlers.sandbox.verbs import KEPT
-from infra.simulator.api.markup import Entity, commands_in
+from infra.simulator.world.entities import Entity, commands_in
 from infra.simulator.world.messages import Message
 
 Json = dict[str, Any]

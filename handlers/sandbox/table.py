@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from handlers.sandbox.verbs import TURNS, VOTE, Found, buttons_for, game_of, newest, round_of, verb_of
-from infra.simulator.api.keyboards import read_link
 from infra.simulator.telegram import Telegram
-from infra.simulator.world.messages import Message, Tap
+from infra.simulator.world.content import Tap
+from infra.simulator.world.links import read_link
+from infra.simulator.world.messages import Message
 from infra.simulator.world.people import Person
 
 NAMES = (

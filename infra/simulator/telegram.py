@@ -1,25 +1,21 @@
 """The simulator's heart: one bot's view of Telegram. Synchronous, thread-safe and free of I/O."""
 
-import itertools
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from infra.simulator.api import messaging, setup
-from infra.simulator.api.errors import Json, Refusal
+from infra.simulator.api import members, messaging, setup
+from infra.simulator.api.errors import Refusal
 from infra.simulator.api.faults import Fault, Faults
-from infra.simulator.api.limits import RateLimits
 from infra.simulator.api.params import Params, number
-from infra.simulator.api.updates import Updates
-from infra.simulator.monitor import Monitor
-from infra.simulator.world.chats import Chat
+from infra.simulator.api.state import State
 from infra.simulator.world.groups import Group
-from infra.simulator.world.messages import Attachment, Tap
 from infra.simulator.world.people import Person
+from infra.simulator.world.wire import Json
 
 T = TypeVar("T")
-Method = Callable[["Telegram", Params], object]
+Method = Callable[[State, Params], object]
 Reply = tuple[int, Any]
 """An HTTP status and a JSON body. After a fault the body may be a string, and the status `NO_ANSWER`."""
 
@@ -40,7 +36,7 @@ METHODS: dict[str, Method] = {
     "editMessageText": messaging.edit_message_text,
     "editMessageReplyMarkup": messaging.edit_message_reply_markup,
     "answerCallbackQuery": messaging.answer_callback_query,
-    "getChatAdministrators": messaging.get_chat_administrators,
+    "getChatAdministrators": members.get_chat_administrators,
     "getFile": messaging.get_file,
 }
 _SPELLINGS = {name.lower(): name for name in METHODS}
@@ -60,7 +56,7 @@ class Call:
         return number(self.params, "chat_id")
 
 
-class Telegram:
+class Telegram(State):
     def __init__(
         self,
         now: Callable[[], float] = time.time,
@@ -71,30 +67,12 @@ class Telegram:
         username: str = "PoisonBot",
         name: str = "Pick Your Poison",
     ) -> None:
-        self.now = now
-        self.rate_limits = rate_limits
-        self.privacy = True
-        self.bare_commands = bare_commands
-        """Whether, in privacy mode, a group's `/command` reaches the bot without its `@username`."""
-        self.can_join_groups = True
-        self.token, self.username, self.name = token, username, name
-        self.bot_id = int(token.partition(":")[0])
-
-        self.monitor = Monitor()
-        self.updates = Updates(now)
+        super().__init__(now, int(token.partition(":")[0]), username, name)
+        self.token = token
+        self.rate_limits, self.bare_commands = rate_limits, bare_commands
         self.faults = Faults()
         self.calls: list[Call] = []
         self.people: dict[int, Person] = {}
-        self.chats: dict[int, Chat] = {}
-        self.taps: dict[str, Tap] = {}
-        self.files: dict[str, Attachment] = {}
-        self.commands: dict[tuple[str, str], dict[str, str]] = {}
-        """Menus, by the scope's type and the language ("" is the default)."""
-        self.descriptions: dict[str, str] = {}
-        self.short_descriptions: dict[str, str] = {}
-        self.ids = itertools.count(5_000_000_001)  # Past 32 bits, as real ones are.
-        self.message_ids = itertools.count(101)
-        self._limits = RateLimits()
 
     def person(
         self,
@@ -111,7 +89,8 @@ class Telegram:
             person = Person(self, user_id or next(self.ids), name)
             person.started, person.language = started, language
             person.username, person.last_name = username, last_name
-            self.people[person.id] = person
+            self.people[person.id] = self.users[person.id] = person
+            self.chats[person.id] = person.chat
             return person
 
     def group(
@@ -126,7 +105,8 @@ class Telegram:
     ) -> Group:
         """The first admin owns it, and adds the bot."""
         with self.monitor:
-            group = Group(self, title, admins[0], supergroup=supergroup, forum=forum)
+            group = Group(self, self.chats, title, admins[0], supergroup=supergroup, forum=forum)
+            self.chats[group.id] = group
             group.admins, group.members = list(admins), list(dict.fromkeys([*admins, *members]))
             if add_bot:
                 group.add_bot()
@@ -183,19 +163,6 @@ class Telegram:
             return await self.monitor.until(condition, seconds)
         except TimeoutError:
             raise TimeoutError(self._still_waiting()) from None
-
-    def bot_json(self) -> Json:
-        return {"id": self.bot_id, "is_bot": True, "first_name": self.name, "username": self.username}
-
-    def keep_file(self, kind: str, name: str, content: bytes) -> Attachment:
-        with self.monitor:
-            file = Attachment(f"file{next(self.ids)}", kind, name, content)
-            self.files[file.id] = file
-            return file
-
-    def pace(self, chat: int) -> None:
-        if self.rate_limits:
-            self._limits.admit(chat, self.now())
 
     def _run(self, method: Method | None, params: Params) -> Reply:
         try:

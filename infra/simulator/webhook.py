@@ -7,8 +7,8 @@ import json
 import aiohttp
 
 from infra.simulator.api.setup import is_loopback
-from infra.simulator.api.updates import Pending, Webhook
 from infra.simulator.telegram import Telegram
+from infra.simulator.world.updates import Pending, Webhook
 
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 READ_TIMEOUT = 60

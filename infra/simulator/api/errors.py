@@ -1,8 +1,6 @@
-"""Refusals, in the Bot API's own words."""
+"""Errors, in the Bot API's own words."""
 
-from typing import Any
-
-Json = dict[str, Any]
+from infra.simulator.world.wire import Json
 
 
 class Refusal(Exception):

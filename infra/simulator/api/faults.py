@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from infra.simulator.api.errors import Json, Refusal, too_fast
+from infra.simulator.api.errors import Refusal, too_fast
 from infra.simulator.api.params import Params, number
+from infra.simulator.world.wire import Json
 
 NO_ANSWER = 0
 """The status of a call that timed out."""

@@ -1,24 +1,15 @@
-"""Reads and checks `reply_markup`, and the links that lead to the bot."""
+"""Reads and checks `reply_markup`."""
 
 import re
 from typing import Any
 
 from infra.simulator.api.errors import bad_request
-from infra.simulator.world.messages import Button, Keyboard
+from infra.simulator.world.content import Button, Keyboard
+from infra.simulator.world.links import read_link
 
 MAX_DATA_BYTES = 64
 MAX_ROW = 8
 MAX_BUTTONS = 100
-
-_LINK = re.compile(r"https://t\.me/(\w+)/?(?:\?(start|startgroup)(?:=([A-Za-z0-9_-]{0,64}))?)?")
-
-
-def read_link(url: str, username: str) -> tuple[str, str] | None:
-    """For a valid link to this bot: "start", "startgroup" or "" (just the chat), and the payload."""
-    match = _LINK.fullmatch(url)
-    if not match or match[1].lower() != username.lower():
-        return None
-    return match[2] or "", match[3] or ""
 
 
 def read_keyboard(markup: dict[str, Any] | None, username: str) -> Keyboard:

@@ -1,9 +1,9 @@
 """Telegram's HTML: a few tags, properly nested, read into plain text and entities."""
 
 import re
-from dataclasses import dataclass
 
 from infra.simulator.api.errors import Refusal, bad_request
+from infra.simulator.world.entities import Entity
 
 MAX_ENTITIES = 100
 """Telegram silently drops the formatting beyond this."""
@@ -27,26 +27,6 @@ _END = re.compile(r"</([^\s>]*)\s*>")
 _NAME = re.compile(r"<([^\s>]*)")
 _REFERENCE = re.compile(r"&(?:(lt|gt|amp|quot)(?![A-Za-z])|#([0-9]{1,7})|#x([0-9A-Fa-f]{1,6}));?")
 _MENTION = re.compile(r"tg://user\?id=([0-9]+)")
-_COMMAND = re.compile(r"(?<![\w/<>])/([A-Za-z0-9_]{1,64})(?:@([A-Za-z0-9_]{3,32}))?(?![\w/<>])")
-
-
-@dataclass(frozen=True, slots=True)
-class Entity:
-    """A formatted stretch of text. Unlike on the wire, `start` and `end` index the Python string."""
-
-    kind: str
-    start: int
-    end: int
-    url: str | None = None
-    user: int | None = None
-
-
-def utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def commands_in(text: str) -> tuple[Entity, ...]:
-    return tuple(Entity("bot_command", *match.span()) for match in _COMMAND.finditer(text))
 
 
 def parse(source: str, mode: str) -> tuple[str, tuple[Entity, ...]]:

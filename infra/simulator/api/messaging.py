@@ -1,18 +1,16 @@
 """The methods that send, edit and answer."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from infra.simulator.api import markup
-from infra.simulator.api.errors import Json, bad_request
-from infra.simulator.api.keyboards import read_keyboard, read_link
+from infra.simulator.api.access import check_edit, check_send, named_chat
+from infra.simulator.api.errors import bad_request
+from infra.simulator.api.keyboards import read_keyboard
 from infra.simulator.api.params import Params, Upload, flag, nested, number, text
-from infra.simulator.world.messages import Attachment, Content, Message
-
-if TYPE_CHECKING:
-    from infra.simulator.telegram import Telegram
-    from infra.simulator.world.chats import Chat
+from infra.simulator.api.state import State
+from infra.simulator.world.chats import Chat
+from infra.simulator.world.content import Attachment, Content
+from infra.simulator.world.links import read_link
+from infra.simulator.world.messages import Message
+from infra.simulator.world.wire import Json, utf16_length
 
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
@@ -25,41 +23,41 @@ ANSWER_WITHIN = 15
 PICTURE_SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
 
 
-def send_message(telegram: Telegram, params: Params) -> Json:
-    return _send(telegram, params, _content(telegram, params, "text"), None)
+def send_message(state: State, params: Params) -> Json:
+    return _send(state, params, _content(state, params, "text"), None)
 
 
-def send_photo(telegram: Telegram, params: Params) -> Json:
-    return _send(telegram, params, _content(telegram, params, "caption"), _file(telegram, params, "photo"))
+def send_photo(state: State, params: Params) -> Json:
+    return _send(state, params, _content(state, params, "caption"), _file(state, params, "photo"))
 
 
-def send_document(telegram: Telegram, params: Params) -> Json:
-    return _send(telegram, params, _content(telegram, params, "caption"), _file(telegram, params, "document"))
+def send_document(state: State, params: Params) -> Json:
+    return _send(state, params, _content(state, params, "caption"), _file(state, params, "document"))
 
 
-def edit_message_text(telegram: Telegram, params: Params) -> Json:
-    content = _content(telegram, params, "text")
-    message = _editable(telegram, params)
+def edit_message_text(state: State, params: Params) -> Json:
+    content = _content(state, params, "text")
+    message = _editable(state, params)
     if message.attachment:
         raise bad_request("there is no text in the message to edit")
-    return _edit(telegram, message, content)
+    return _edit(state, message, content)
 
 
-def edit_message_reply_markup(telegram: Telegram, params: Params) -> Json:
-    keyboard = read_keyboard(nested(params, "reply_markup", dict), telegram.username)
-    message = _editable(telegram, params)
-    return _edit(telegram, message, Content(message.text, message.entities, keyboard, message.html))
+def edit_message_reply_markup(state: State, params: Params) -> Json:
+    keyboard = read_keyboard(nested(params, "reply_markup", dict), state.username)
+    message = _editable(state, params)
+    return _edit(state, message, Content(message.text, message.entities, keyboard, message.html))
 
 
-def answer_callback_query(telegram: Telegram, params: Params) -> bool:
-    tap = telegram.taps.get(text(params, "callback_query_id"))
-    if not tap or tap.answered or telegram.now() - tap.at > ANSWER_WITHIN:
+def answer_callback_query(state: State, params: Params) -> bool:
+    tap = state.taps.get(text(params, "callback_query_id"))
+    if not tap or tap.answered or state.now() - tap.at > ANSWER_WITHIN:
         raise bad_request("query is too old and response timeout expired or query ID is invalid")
     words, url = text(params, "text"), text(params, "url")
-    if markup.utf16_length(words) > MAX_ANSWER:
+    if utf16_length(words) > MAX_ANSWER:
         raise bad_request("MESSAGE_TOO_LONG")
     if url:
-        link = read_link(url, telegram.username)
+        link = read_link(url, state.username)
         # Given both, an app shows the text and never opens the link. That is a bug, so it is refused.
         if words or not link or not link[0]:
             raise bad_request("URL_INVALID")
@@ -67,41 +65,29 @@ def answer_callback_query(telegram: Telegram, params: Params) -> bool:
     return True
 
 
-def get_chat_administrators(telegram: Telegram, params: Params) -> list[Json]:
-    return _chat(telegram, params).administrators(number(params, "chat_id"))
-
-
-def get_file(telegram: Telegram, params: Params) -> Json:
-    if not (file := telegram.files.get(text(params, "file_id"))):
+def get_file(state: State, params: Params) -> Json:
+    if not (file := state.files.get(text(params, "file_id"))):
         raise bad_request("invalid file_id")
     if len(file.content) > MAX_DOWNLOAD:
         raise bad_request("file is too big")
     return file.ids() | {"file_path": file.path}
 
 
-def _chat(telegram: Telegram, params: Params) -> Chat:
-    if not text(params, "chat_id"):
-        raise bad_request("chat_id is empty")
-    if not (chat := telegram.chats.get(number(params, "chat_id") or 0)):
-        raise bad_request("chat not found")
-    return chat
-
-
-def _content(telegram: Telegram, params: Params, field: str) -> Content:
+def _content(state: State, params: Params, field: str) -> Content:
     source = text(params, field)
     plain, entities = markup.parse(source, text(params, "parse_mode"))
     if field == "text" and not plain:
         raise bad_request("message text is empty")
-    if markup.utf16_length(plain) > (MAX_TEXT if field == "text" else MAX_CAPTION):
+    if utf16_length(plain) > (MAX_TEXT if field == "text" else MAX_CAPTION):
         raise bad_request("message is too long" if field == "text" else "message caption is too long")
-    keyboard = read_keyboard(nested(params, "reply_markup", dict), telegram.username)
+    keyboard = read_keyboard(nested(params, "reply_markup", dict), state.username)
     return Content(plain, entities, keyboard, source)
 
 
-def _file(telegram: Telegram, params: Params, kind: str) -> Attachment:
+def _file(state: State, params: Params, kind: str) -> Attachment:
     value = params.get(kind)
     if isinstance(value, str):
-        if known := telegram.files.get(value):
+        if known := state.files.get(value):
             return known
         value = params.get(value.removeprefix("attach://"))
     if not isinstance(value, Upload):
@@ -112,14 +98,14 @@ def _file(telegram: Telegram, params: Params, kind: str) -> Attachment:
         raise bad_request("file is too big")
     if kind == "photo" and not value.content.startswith(PICTURE_SIGNATURES):
         raise bad_request("IMAGE_PROCESS_FAILED")
-    return telegram.keep_file(kind, value.name, value.content)
+    return state.keep_file(kind, value.name, value.content)
 
 
-def _send(telegram: Telegram, params: Params, content: Content, attachment: Attachment | None) -> Json:
-    chat, topic = _chat(telegram, params), number(params, "message_thread_id") or None
-    chat.check_send(number(params, "chat_id"), topic)
+def _send(state: State, params: Params, content: Content, attachment: Attachment | None) -> Json:
+    chat, topic = named_chat(state, params), number(params, "message_thread_id") or None
+    check_send(chat, number(params, "chat_id"), topic)
     reply_to = _reply_to(chat, params)
-    telegram.pace(chat.id)
+    state.pace(chat.id)
     message = chat.post(None, content, topic=topic, reply_to=reply_to, attachment=attachment)
     message.force_reply = bool((nested(params, "reply_markup", dict) or {}).get("force_reply"))
     message.notified = tuple([entity.user for entity in content.entities if entity.user][:MAX_NOTIFIED])
@@ -140,11 +126,11 @@ def _reply_to(chat: Chat, params: Params) -> Message | None:
     return message
 
 
-def _editable(telegram: Telegram, params: Params) -> Message:
+def _editable(state: State, params: Params) -> Message:
     if "force_reply" in (nested(params, "reply_markup", dict) or {}):
         raise bad_request("inline keyboard expected")
-    chat = _chat(telegram, params)
-    chat.check_edit(number(params, "chat_id"))
+    chat = named_chat(state, params)
+    check_edit(chat, number(params, "chat_id"))
     if not (message := chat.lookup(number(params, "message_id") or 0)):
         raise bad_request("message to edit not found")
     if not message.from_bot or message.force_reply or message.inaccessible:
@@ -152,13 +138,13 @@ def _editable(telegram: Telegram, params: Params) -> Message:
     return message
 
 
-def _edit(telegram: Telegram, message: Message, content: Content) -> Json:
-    telegram.pace(message.chat_id)
+def _edit(state: State, message: Message, content: Content) -> Json:
+    state.pace(message.chat_id)
     if content == message.content:
         raise bad_request(
             "message is not modified: specified new message content and reply markup are exactly the same"
             " as a current content and reply markup of the message"
         )
     message.versions.append(content)
-    message.edited_at = telegram.now()
+    message.edited_at = state.now()
     return message.to_json()

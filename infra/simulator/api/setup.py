@@ -1,18 +1,14 @@
 """The methods that say who the bot is and how it gets its updates."""
 
-from __future__ import annotations
-
 import ipaddress
 import re
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from infra.simulator.api.errors import Json, bad_request, conflict
+from infra.simulator.api.errors import bad_request, conflict
 from infra.simulator.api.params import Params, flag, nested, number, text
-from infra.simulator.api.updates import Webhook
-
-if TYPE_CHECKING:
-    from infra.simulator.telegram import Telegram
+from infra.simulator.api.state import State
+from infra.simulator.world.updates import Webhook
+from infra.simulator.world.wire import Json
 
 MAX_COMMANDS = 100
 MAX_COMMAND_DESCRIPTION = 256
@@ -29,64 +25,64 @@ def is_loopback(url: str) -> bool:
         return False
 
 
-def get_me(telegram: Telegram, params: Params) -> Json:
-    return telegram.bot_json() | {
-        "can_join_groups": telegram.can_join_groups,
-        "can_read_all_group_messages": not telegram.privacy,
+def get_me(state: State, params: Params) -> Json:
+    return state.bot_json() | {
+        "can_join_groups": state.can_join_groups,
+        "can_read_all_group_messages": not state.privacy,
         "supports_inline_queries": False,
     }
 
 
-def get_updates(telegram: Telegram, params: Params) -> list[Json]:
-    updates = telegram.updates
+def get_updates(state: State, params: Params) -> list[Json]:
+    updates = state.updates
     if updates.webhook:
         raise conflict(
             "can't use getUpdates method while webhook is active;"
             " use deleteWebhook to delete the webhook first"
         )
-    _remember_allowed(telegram, params)
+    _remember_allowed(state, params)
     updates.polls += 1
     updates.confirm(number(params, "offset") or 0)
-    return _batch(telegram, params)
+    return _batch(state, params)
 
 
-def finish_poll(telegram: Telegram, params: Params, poll: int) -> list[Json]:
+def finish_poll(state: State, params: Params, poll: int) -> list[Json]:
     """The end of a long poll, which began as `get_updates` number `poll` and found nothing."""
-    if telegram.updates.webhook:
+    if state.updates.webhook:
         raise conflict("terminated by setWebhook request")
-    if telegram.updates.polls != poll:
+    if state.updates.polls != poll:
         raise conflict(
             "terminated by other getUpdates request; make sure that only one bot instance is running"
         )
-    return _batch(telegram, params)
+    return _batch(state, params)
 
 
-def set_webhook(telegram: Telegram, params: Params) -> bool:
+def set_webhook(state: State, params: Params) -> bool:
     url, secret = text(params, "url"), text(params, "secret_token")
     if not url:
-        return delete_webhook(telegram, params)
+        return delete_webhook(state, params)
     if not url.startswith("https://") and not (url.startswith("http://") and is_loopback(url)):
         raise bad_request("bad webhook: An HTTPS URL must be provided for webhook")
     if len(secret) > 256:
         raise bad_request("secret token is too long")
     if not re.fullmatch(r"[A-Za-z0-9_-]*", secret):
         raise bad_request("secret token contains unallowed characters")
-    _remember_allowed(telegram, params)
-    delete_webhook(telegram, params)
+    _remember_allowed(state, params)
+    delete_webhook(state, params)
     connections = min(max(number(params, "max_connections") or 40, 1), 100)
-    telegram.updates.webhook = Webhook(url, secret, connections)
+    state.updates.webhook = Webhook(url, secret, connections)
     return True
 
 
-def delete_webhook(telegram: Telegram, params: Params) -> bool:
-    telegram.updates.webhook = None
+def delete_webhook(state: State, params: Params) -> bool:
+    state.updates.webhook = None
     if flag(params, "drop_pending_updates"):
-        telegram.updates.clear()
+        state.updates.clear()
     return True
 
 
-def get_webhook_info(telegram: Telegram, params: Params) -> Json:
-    updates = telegram.updates
+def get_webhook_info(state: State, params: Params) -> Json:
+    updates = state.updates
     info: Json = {"url": "", "has_custom_certificate": False, "pending_update_count": len(updates.pending)}
     if updates.allowed:
         info["allowed_updates"] = list(updates.allowed)
@@ -97,7 +93,7 @@ def get_webhook_info(telegram: Telegram, params: Params) -> Json:
     return info
 
 
-def set_my_commands(telegram: Telegram, params: Params) -> bool:
+def set_my_commands(state: State, params: Params) -> bool:
     commands = nested(params, "commands", list) or []
     if len(commands) > MAX_COMMANDS:
         raise bad_request("BOT_COMMANDS_TOO_MUCH")
@@ -106,36 +102,36 @@ def set_my_commands(telegram: Telegram, params: Params) -> bool:
             raise bad_request("BOT_COMMAND_INVALID")
         if not 0 < len(text(command, "description").strip()) <= MAX_COMMAND_DESCRIPTION:
             raise bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
-    telegram.commands[_menu(params)] = {command["command"]: command["description"] for command in commands}
+    state.commands[_menu(params)] = {command["command"]: command["description"] for command in commands}
     return True
 
 
-def get_my_commands(telegram: Telegram, params: Params) -> list[Json]:
-    menu = telegram.commands.get(_menu(params), {})
+def get_my_commands(state: State, params: Params) -> list[Json]:
+    menu = state.commands.get(_menu(params), {})
     return [{"command": name, "description": description} for name, description in menu.items()]
 
 
-def set_my_description(telegram: Telegram, params: Params) -> bool:
+def set_my_description(state: State, params: Params) -> bool:
     if len(description := text(params, "description")) > MAX_DESCRIPTION:
         raise bad_request("BOT_DESC_INVALID")
-    telegram.descriptions[_language(params)] = description
+    state.descriptions[_language(params)] = description
     return True
 
 
-def set_my_short_description(telegram: Telegram, params: Params) -> bool:
+def set_my_short_description(state: State, params: Params) -> bool:
     if len(description := text(params, "short_description")) > MAX_SHORT_DESCRIPTION:
         raise bad_request("BOT_SHARETEXT_INVALID")
-    telegram.short_descriptions[_language(params)] = description
+    state.short_descriptions[_language(params)] = description
     return True
 
 
-def _batch(telegram: Telegram, params: Params) -> list[Json]:
-    return telegram.updates.pending[: min(max(number(params, "limit") or MAX_UPDATES, 1), MAX_UPDATES)]
+def _batch(state: State, params: Params) -> list[Json]:
+    return state.updates.pending[: min(max(number(params, "limit") or MAX_UPDATES, 1), MAX_UPDATES)]
 
 
-def _remember_allowed(telegram: Telegram, params: Params) -> None:
+def _remember_allowed(state: State, params: Params) -> None:
     if (allowed := nested(params, "allowed_updates", list)) is not None:
-        telegram.updates.allowed = [str(kind) for kind in allowed]
+        state.updates.allowed = [str(kind) for kind in allowed]
 
 
 def _menu(params: Params) -> tuple[str, str]:

@@ -1,26 +1,21 @@
 """What every chat has, and the private chat between one person and the bot."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
-from infra.simulator.api.errors import Json, bad_request, forbidden
-from infra.simulator.world.messages import Attachment, Content, Message
-
-if TYPE_CHECKING:
-    from infra.simulator.telegram import Telegram
-    from infra.simulator.world.people import Person
+from infra.simulator.world.cloud import Cloud
+from infra.simulator.world.content import Attachment, Content
+from infra.simulator.world.messages import Message
+from infra.simulator.world.users import User
+from infra.simulator.world.wire import Json
 
 
 class Chat(ABC):
-    def __init__(self, telegram: Telegram, chat_id: int) -> None:
-        self.telegram = telegram
+    def __init__(self, cloud: Cloud, chat_id: int) -> None:
+        self.cloud = cloud
         self.id = chat_id
         self.history: list[Message] = []
         """Everything ever posted, deleted messages and service notices too."""
         self._by_id: dict[tuple[int, int], Message] = {}
-        telegram.chats[chat_id] = self
 
     @property
     def messages(self) -> list[Message]:
@@ -54,7 +49,7 @@ class Chat(ABC):
 
     def post(
         self,
-        sender: Person | None,
+        sender: User | None,
         content: Content,
         *,
         topic: int | None = None,
@@ -63,9 +58,9 @@ class Chat(ABC):
         fields: Json | None = None,
     ) -> Message:
         """Adds a message, without telling the bot."""
-        author = sender.to_json() if sender else self.telegram.bot_json()
+        author = sender.to_json() if sender else self.cloud.bot_json()
         envelope = {"from": author, "chat": self.to_json(), **self.thread(topic, reply_to), **(fields or {})}
-        message = Message(self, self.next_message_id(), self.telegram.now(), sender, [content], envelope)
+        message = Message(self, self.next_message_id(), self.cloud.now(), sender, [content], envelope)
         message.topic, message.attachment = topic, attachment
         # In a topic, a message that replies to nothing arrives as a reply to the topic's first notice.
         message.reply_to = reply_to or (self.lookup(topic) if topic else None)
@@ -74,21 +69,21 @@ class Chat(ABC):
         return message
 
     def tell_bot(self, message: Message) -> None:
-        message.update = self.telegram.updates.add("message", message.to_json(), message.chat_id)
+        message.update = self.cloud.updates.add("message", message.to_json(), message.chat_id)
 
-    def tell_membership(self, by: Person, old: Json, new: Json) -> None:
-        bot = {"user": self.telegram.bot_json()}
+    def tell_membership(self, by: User, old: Json, new: Json) -> None:
+        bot = {"user": self.cloud.bot_json()}
         change = {
             "chat": self.to_json(),
             "from": by.to_json(),
-            "date": int(self.telegram.now()),
+            "date": int(self.cloud.now()),
             "old_chat_member": bot | old,
             "new_chat_member": bot | new,
         }
-        self.telegram.updates.add("my_chat_member", change, self.id)
+        self.cloud.updates.add("my_chat_member", change, self.id)
 
     def next_message_id(self) -> int:
-        return next(self.telegram.message_ids)
+        return next(self.cloud.message_ids)
 
     def thread(self, topic: int | None, reply_to: Message | None) -> Json:
         return {}
@@ -99,47 +94,20 @@ class Chat(ABC):
     @abstractmethod
     def bot_hears(self, message: Message) -> bool: ...
 
-    @abstractmethod
-    def check_send(self, chat_id: int | None, topic: int | None) -> None: ...
-
-    @abstractmethod
-    def check_edit(self, chat_id: int | None) -> None: ...
-
-    @abstractmethod
-    def administrators(self, chat_id: int | None) -> list[Json]: ...
-
 
 class PrivateChat(Chat):
-    def __init__(self, person: Person) -> None:
-        super().__init__(person.telegram, person.id)
-        self.person = person
+    def __init__(self, cloud: Cloud, user: User) -> None:
+        super().__init__(cloud, user.id)
+        self.user = user
 
     def to_json(self) -> Json:
         names = ("id", "first_name", "last_name", "username")
-        return {key: value for key, value in self.person.to_json().items() if key in names} | {
+        return {key: value for key, value in self.user.to_json().items() if key in names} | {
             "type": "private"
         }
 
     def bot_hears(self, message: Message) -> bool:
         return True
 
-    def check_send(self, chat_id: int | None, topic: int | None) -> None:
-        self.check_edit(chat_id)
-        if topic:
-            raise bad_request("message thread not found")
-
-    def check_edit(self, chat_id: int | None) -> None:
-        if self.person.deleted:
-            raise forbidden("user is deactivated")
-        if self.person.blocked:
-            raise forbidden("bot was blocked by the user")
-        if not self.person.started:
-            if self.person.seen:
-                raise forbidden("bot can't initiate conversation with a user")
-            raise bad_request("chat not found")
-
-    def administrators(self, chat_id: int | None) -> list[Json]:
-        raise bad_request("there are no administrators in the private chat")
-
     def __repr__(self) -> str:
-        return f"{self.person.name}'s private chat"
+        return f"{self.user.name}'s private chat"

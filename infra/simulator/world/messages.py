@@ -1,78 +1,32 @@
-"""Messages and taps, as people see them and as the Bot API writes them."""
+"""A message, as people see it and as the Bot API writes it."""
 
 from __future__ import annotations
 
-import mimetypes
-import unicodedata
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import Protocol
 
-from infra.simulator.api.errors import Json
-from infra.simulator.api.markup import Entity, utf16_length
-
-if TYPE_CHECKING:
-    from infra.simulator.world.chats import Chat
-    from infra.simulator.world.people import Person
+from infra.simulator.world.cloud import Cloud
+from infra.simulator.world.content import Attachment, Button, Content, Keyboard
+from infra.simulator.world.entities import Entity
+from infra.simulator.world.users import User
+from infra.simulator.world.wire import Json, utf16_length
 
 
-@dataclass(frozen=True, slots=True)
-class Button:
-    label: str
-    data: str | None = None
-    url: str | None = None
+class Place(Protocol):
+    """What a message knows of the chat that holds it."""
 
-    @property
-    def words(self) -> str:
-        """The label without its emoji."""
-        kept = (c for c in self.label if unicodedata.category(c) not in ("So", "Sk", "Me"))
-        return "".join(c for c in kept if c not in "\ufe0f\u200d").strip()
+    id: int
+    cloud: Cloud
 
-    def to_json(self) -> Json:
-        return {"text": self.label} | ({"url": self.url} if self.url else {"callback_data": self.data})
-
-
-Keyboard = tuple[tuple[Button, ...], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Content:
-    text: str = ""
-    entities: tuple[Entity, ...] = ()
-    keyboard: Keyboard = ()
-    html: str = field(default="", compare=False)
-
-
-@dataclass(frozen=True, slots=True)
-class Attachment:
-    id: str
-    kind: str
-    """photo, document or sticker."""
-    name: str
-    content: bytes = field(repr=False)
-
-    @property
-    def path(self) -> str:
-        return f"{self.kind}s/{self.id}"
-
-    def ids(self) -> Json:
-        return {"file_id": self.id, "file_unique_id": f"u{self.id}", "file_size": len(self.content)}
-
-    def to_json(self) -> Json | list[Json]:
-        if self.kind == "document":
-            mime = mimetypes.guess_type(self.name)[0] or "application/octet-stream"
-            return self.ids() | {"file_name": self.name, "mime_type": mime}
-        picture = self.ids() | {"width": 512, "height": 512}
-        if self.kind == "photo":
-            return [picture]
-        return picture | {"type": "regular", "is_animated": False, "is_video": False}
+    def bot_hears(self, message: Message) -> bool: ...
 
 
 @dataclass(eq=False, repr=False, slots=True)
 class Message:
-    chat: Chat
+    chat: Place
     id: int
     at: float
-    sender: Person | None
+    sender: User | None
     """None is the bot."""
     versions: list[Content]
     """As it was sent, then after each edit."""
@@ -143,7 +97,7 @@ class Message:
         raise LookupError(f"No button {label!r} under {self!r}")
 
     def delete(self) -> None:
-        with self.chat.telegram.monitor:
+        with self.chat.cloud.monitor:
             self.deleted = True
 
     def to_json(self, *, with_reply: bool = True) -> Json:
@@ -171,27 +125,11 @@ class Message:
         if entity.url:
             body["url"] = entity.url
         if entity.user:
-            person = self.chat.telegram.people.get(entity.user)
-            body["user"] = (
-                person.to_json() if person else {"id": entity.user, "is_bot": False, "first_name": ""}
-            )
+            user = self.chat.cloud.users.get(entity.user)
+            body["user"] = user.to_json() if user else {"id": entity.user, "is_bot": False, "first_name": ""}
         return body
 
     def __repr__(self) -> str:
         file = f"({self.attachment.kind} {self.attachment.name}) " if self.attachment else ""
         buttons = "".join(f" [{button.label}]" for button in self.buttons)
         return f"{self.sender.name if self.sender else 'bot'}: {file}{self.text}{buttons}"
-
-
-@dataclass(eq=False, slots=True)
-class Tap:
-    """A tap on a button, and the bot's answer once it comes."""
-
-    id: str
-    data: str
-    at: float
-    update: Json | None = field(default=None, repr=False)
-    answered: bool = False
-    text: str = ""
-    url: str = ""
-    alert: bool = False

@@ -46,7 +46,7 @@ def post(chat, text, *data, edit=None):
     markup = {"inline_keyboard": [[{"text": "ក", "callback_data": each} for each in data]]}
     params = {"chat_id": chat.id, "text": text, "reply_markup": markup, "parse_mode": "HTML"}
     method = "editMessageText" if edit else "sendMessage"
-    assert chat.telegram.call(method, params | {"message_id": edit and edit.id})[0] == 200
+    assert chat.cloud.call(method, params | {"message_id": edit and edit.id})[0] == 200
     return edit or chat.last
 
 

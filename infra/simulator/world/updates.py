@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from infra.simulator.api.errors import Json
+from infra.simulator.world.wire import Json
 
 TAP_LIFETIME = 150
 UPDATE_LIFETIME = 24 * 3600

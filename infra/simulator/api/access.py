@@ -1,0 +1,62 @@
+"""Whether the bot may read, post or edit in a chat. Each check raises Telegram's error if not."""
+
+from infra.simulator.api.errors import bad_request, forbidden
+from infra.simulator.api.params import Params, number, text
+from infra.simulator.api.state import State
+from infra.simulator.world.chats import Chat, PrivateChat
+from infra.simulator.world.groups import Group
+from infra.simulator.world.users import User
+
+UPGRADED = "group chat was upgraded to a supergroup chat"
+
+
+def named_chat(state: State, params: Params) -> Chat:
+    if not text(params, "chat_id"):
+        raise bad_request("chat_id is empty")
+    if not (chat := state.chats.get(number(params, "chat_id") or 0)):
+        raise bad_request("chat not found")
+    return chat
+
+
+def check_read(group: Group, chat_id: int | None) -> None:
+    if chat_id != group.id:
+        raise bad_request(UPGRADED, migrate_to_chat_id=group.id)
+    if group.bot_status == "left":
+        raise bad_request("chat not found")
+    if group.bot_status == "kicked":
+        raise forbidden(f"bot was kicked from the {group.to_json()['type']} chat")
+
+
+def check_send(chat: Chat, chat_id: int | None, topic: int | None) -> None:
+    if isinstance(chat, PrivateChat):
+        _check_user(chat.user)
+    if isinstance(chat, Group):
+        check_read(chat, chat_id)
+        if chat.bot_status == "restricted":
+            raise bad_request("not enough rights to send text messages to the chat")
+    if topic:
+        _check_topic(chat, topic)
+
+
+def check_edit(chat: Chat, chat_id: int | None) -> None:
+    if chat_id != chat.id:
+        raise bad_request(UPGRADED)
+    check_send(chat, chat_id, None)
+
+
+def _check_user(user: User) -> None:
+    if user.deleted:
+        raise forbidden("user is deactivated")
+    if user.blocked:
+        raise forbidden("bot was blocked by the user")
+    if not user.started:
+        if user.seen:
+            raise forbidden("bot can't initiate conversation with a user")
+        raise bad_request("chat not found")
+
+
+def _check_topic(chat: Chat, topic: int) -> None:
+    if not isinstance(chat, Group) or topic not in chat.topic_is_open:
+        raise bad_request("message thread not found")
+    if not chat.topic_is_open[topic]:
+        raise bad_request("TOPIC_CLOSED")
