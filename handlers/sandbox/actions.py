@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, Field, StringConstraints, TypeAdapter
 
-from handlers.sandbox.table import NAMES, Player, Table
+from handlers.sandbox.room import NAMES, Player, Room
 from infra.simulator.api.messaging import ANSWER_WITHIN, MAX_TEXT
 from infra.simulator.world.chats import Chat
 
@@ -17,22 +17,22 @@ LONGEST_SKIP = 7 * 24 * 3600
 
 @dataclass(frozen=True)
 class Controls:
-    table: Table
+    room: Room
     skip: Callable[[float], object]
 
 
 class _ByPlayer(BaseModel):
     player: int
 
-    def actor(self, table: Table) -> Player:
-        return {player.person.id: player for player in table.players}[self.player]
+    def actor(self, room: Room) -> Player:
+        return {player.person.id: player for player in room.players}[self.player]
 
 
 class _InChat(_ByPlayer):
     chat: int
 
-    def place(self, table: Table) -> Chat:
-        return {chat.id: chat for chat in (table.group, self.actor(table).person.chat)}[self.chat]
+    def place(self, room: Room) -> Chat:
+        return {chat.id: chat for chat in (room.group, self.actor(room).person.chat)}[self.chat]
 
 
 class File(BaseModel):
@@ -47,7 +47,7 @@ class Say(_InChat):
     file: File | None = None
 
     async def run(self, controls: Controls) -> Json:
-        person, chat = self.actor(controls.table).person, self.place(controls.table)
+        person, chat = self.actor(controls.room).person, self.place(controls.room)
         reply_to = chat.lookup(self.reply_to) if self.reply_to else None
         if self.file:
             person.send_document(chat, self.file.name, self.file.content, self.text, reply_to=reply_to)
@@ -62,16 +62,16 @@ class Tap(_InChat):
     data: str = Field(min_length=1, max_length=64)
 
     async def run(self, controls: Controls) -> Json:
-        table = controls.table
-        if not (message := self.place(table).lookup(self.message)):
+        room = controls.room
+        if not (message := self.place(room).lookup(self.message)):
             raise KeyError(self.message)
-        tap = self.actor(table).tap(message, self.data)
+        tap = self.actor(room).tap(message, self.data)
         with contextlib.suppress(TimeoutError):
-            await table.telegram.monitor.until(lambda: tap.answered, ANSWER_WITHIN)
+            await room.telegram.monitor.until(lambda: tap.answered, ANSWER_WITHIN)
         if not tap.answered:
             return {"toast": "The bot did not answer this tap."}
         if tap.url:
-            return {"show": table.open_link(self.actor(table), tap.url)}
+            return {"show": room.open_link(self.actor(room), tap.url)}
         return {"toast": tap.text, "alert": tap.alert}
 
 
@@ -80,7 +80,7 @@ class OpenLink(_ByPlayer):
     url: str
 
     async def run(self, controls: Controls) -> Json:
-        chat = controls.table.open_link(self.actor(controls.table), self.url)
+        chat = controls.room.open_link(self.actor(controls.room), self.url)
         return {"show": chat} if chat else {"toast": f"This link leaves the sandbox: {self.url}"}
 
 
@@ -88,7 +88,7 @@ class PressStart(_ByPlayer):
     do: Literal["start"]
 
     async def run(self, controls: Controls) -> Json:
-        self.actor(controls.table).press_start()
+        self.actor(controls.room).press_start()
         return {}
 
 
@@ -97,8 +97,8 @@ class SetLanguage(_ByPlayer):
     language: Literal["en", "km"]
 
     async def run(self, controls: Controls) -> Json:
-        with controls.table.telegram.monitor:
-            self.actor(controls.table).person.language = self.language
+        with controls.room.telegram.monitor:
+            self.actor(controls.room).person.language = self.language
         return {"toast": "The bot hears of it with the next tap or message."}
 
 
@@ -107,8 +107,8 @@ class SetAutoplay(_ByPlayer):
     on: bool
 
     async def run(self, controls: Controls) -> Json:
-        player = self.actor(controls.table)
-        with controls.table.telegram.monitor:
+        player = self.actor(controls.room)
+        with controls.room.telegram.monitor:
             player.autoplay = self.on
             if self.on and player.link:
                 player.press_start()
@@ -120,7 +120,7 @@ class AddPlayers(BaseModel):
     count: int = Field(ge=1, le=len(NAMES))
 
     async def run(self, controls: Controls) -> Json:
-        controls.table.add_players(self.count)
+        controls.room.add_players(self.count)
         return {}
 
 

@@ -5,7 +5,7 @@ import contextlib
 import random
 from collections.abc import Callable
 
-from handlers.sandbox.table import Player, Table
+from handlers.sandbox.room import Player, Room
 from handlers.sandbox.verbs import TURNS, Found, buttons_for, game_of, verb_of
 from infra.simulator.world.messages import Message
 
@@ -17,8 +17,8 @@ Choice = tuple[Message, list[str]]
 
 
 class Autoplay:
-    def __init__(self, table: Table, pause: float, dice: random.Random) -> None:
-        self._table = table
+    def __init__(self, room: Room, pause: float, dice: random.Random) -> None:
+        self._room = room
         self._pause = pause
         self._dice = dice
 
@@ -30,11 +30,11 @@ class Autoplay:
                 playing += 1
 
     async def _arrival(self, index: int) -> Player:
-        return await self._table.telegram.monitor.until(lambda: self._table.players[index], None)
+        return await self._room.telegram.monitor.until(lambda: self._room.players[index], None)
 
     async def _play(self, player: Player) -> None:
         while True:
-            _, options = await self._table.telegram.monitor.until(lambda: self._choice(player), None)
+            _, options = await self._room.telegram.monitor.until(lambda: self._choice(player), None)
             # They join briskly, so that the lobby is full before the visitor reaches for Start.
             haste = 0.15 if verb_of(options[0]) == "join" else 1
             await asyncio.sleep(self._pause * haste * self._dice.uniform(0.6, 1.4))
@@ -52,7 +52,7 @@ class Autoplay:
 
     async def _wait(self, condition: Callable[[], bool]) -> None:
         with contextlib.suppress(TimeoutError):
-            await self._table.telegram.monitor.until(condition, PATIENCE)
+            await self._room.telegram.monitor.until(condition, PATIENCE)
 
     def _choice(self, player: Player) -> Choice | None:
         if not player.autoplay:
@@ -63,15 +63,15 @@ class Autoplay:
         return (found.message, [found.data]) if found else None
 
     def _join(self, player: Player) -> Found | None:
-        join = self._table.newest("join")
+        join = self._room.newest("join")
         return join if join and game_of(join.data) not in player.joined else None
 
     def _host(self, player: Player) -> Found | None:
         """With the visitor on autoplay too, the first game opens and starts by itself."""
-        table = self._table
-        if player is not table.visitor:
+        room = self._room
+        if player is not room.visitor:
             return None
-        if start := table.lobby:
-            return start if table.all_joined(start.data) else None
-        new = table.newest("new")
+        if start := room.lobby:
+            return start if room.all_joined(start.data) else None
+        new = room.newest("new")
         return new if new and not player.joined and new.message not in player.tapped else None

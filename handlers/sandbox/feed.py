@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from handlers.sandbox.hints import next_step
-from handlers.sandbox.table import Player, Table
+from handlers.sandbox.room import Player, Room
 from handlers.sandbox.verbs import KEPT
 from infra.simulator.world.entities import Entity, commands_in
 from infra.simulator.world.messages import Message
@@ -19,22 +19,22 @@ QUOTED = 80
 class Feed:
     """One for each open page."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, room: Room) -> None:
+        self._room = room
         self._state: Json = {}
         self._edits_sent: dict[Message, int] = {}
 
     def news(self) -> Json | None:
-        table = self._table
-        chats = [table.group, *(player.person.chat for player in table.players)]
+        room = self._room
+        chats = [room.group, *(player.person.chat for player in room.players)]
         recent = [message for chat in chats for message in chat.history[-KEPT:]]
         changed = [m for m in recent if (m.text or m.attachment) and self._edits_sent.get(m) != m.edits]
         state = {
-            "bot": table.telegram.name,
-            "group": {"id": table.group.id, "title": table.group.title},
-            "players": [_player(player) for player in table.players],
-            "full": table.full,
-            "hint": asdict(next_step(table)),
+            "bot": room.telegram.name,
+            "group": {"id": room.group.id, "title": room.group.title},
+            "players": [_player(player) for player in room.players],
+            "full": room.full,
+            "hint": asdict(next_step(room)),
             "kept": KEPT,
         }
         if not changed and state == self._state:

@@ -16,8 +16,8 @@ from handlers.local.runtime import running
 from handlers.local.time import SkippableClock
 from handlers.sandbox.actions import Controls
 from handlers.sandbox.autoplay import Autoplay
+from handlers.sandbox.room import Room
 from handlers.sandbox.site import Site
-from handlers.sandbox.table import Table
 from infra.simulator.server import HOST, Server
 from infra.simulator.telegram import Telegram
 
@@ -28,7 +28,7 @@ WATCHABLE = 2.0
 @dataclass(frozen=True)
 class Sandbox:
     url: str
-    table: Table
+    room: Room
     tasks: tuple[asyncio.Task[None], ...]
 
     async def failure(self) -> None:
@@ -53,7 +53,7 @@ async def open_sandbox(
     clock, dice = clock or SkippableClock(), dice or random.Random()
     # Any site can post to a loopback port. Without the token, the simulator refuses it.
     telegram = Telegram(clock.now, token=f"7000000001:{secrets.token_urlsafe()}")
-    table = Table(telegram)
+    room = Room(telegram)
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pick-your-poison-")))
         api = await stack.enter_async_context(Server(telegram))
@@ -67,14 +67,14 @@ async def open_sandbox(
                 entropy=lambda: dice.getrandbits(128),
             )
         )
-        site = Site(Controls(table, clock.skip))
+        site = Site(Controls(room, clock.skip))
         runner = web.AppRunner(site.app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         await web.SockSite(runner, listener).start()
-        tasks = asyncio.create_task(bot.failure()), asyncio.create_task(Autoplay(table, pause, dice).run())
+        tasks = asyncio.create_task(bot.failure()), asyncio.create_task(Autoplay(room, pause, dice).run())
         try:
-            yield Sandbox(f"http://{HOST}:{listener.getsockname()[1]}/", table, tasks)
+            yield Sandbox(f"http://{HOST}:{listener.getsockname()[1]}/", room, tasks)
         finally:
             for task in tasks:
                 task.cancel()

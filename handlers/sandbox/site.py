@@ -13,7 +13,7 @@ from handlers.sandbox.actions import ACTION, Controls
 from handlers.sandbox.feed import Feed
 from handlers.sandbox.guard import add_headers, own_page_only
 
-# Named here because the system's table of types is often wrong about .js on Windows.
+# Named here because the system's room of types is often wrong about .js on Windows.
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 MAX_BODY = 32 * 2**20
 FRAME = 0.03
@@ -23,7 +23,7 @@ FRAME = 0.03
 class Site:
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
-        self._telegram = controls.table.telegram
+        self._telegram = controls.room.telegram
         self._static = {file.name: file for file in (files("handlers.sandbox") / "static").iterdir()}
         self.app = web.Application(middlewares=[own_page_only], client_max_size=MAX_BODY)
         self.app.on_response_prepare.append(add_headers)
@@ -54,7 +54,7 @@ class Site:
 
     async def _events(self, request: web.Request) -> web.StreamResponse:
         stream = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
-        feed, monitor = Feed(self._controls.table), self._telegram.monitor
+        feed, monitor = Feed(self._controls.room), self._telegram.monitor
         with contextlib.suppress(ConnectionError):
             await stream.prepare(request)
             while True:

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from aiohttp import web
 
-from infra.simulator.api.errors import Refusal, bad_request
+from infra.simulator.api.errors import ApiError, bad_request
 from infra.simulator.api.faults import NO_ANSWER
 from infra.simulator.api.params import Params, Upload, number
 from infra.simulator.telegram import Reply, Telegram
@@ -95,8 +95,8 @@ class Server:
         try:
             self._check_token(request)
             params = await _read_params(request)
-        except Refusal as refusal:
-            return web.json_response(refusal.body, status=refusal.status)
+        except ApiError as error:
+            return web.json_response(error.body, status=error.status)
         await asyncio.sleep(self.delay / 2)
         status, body = await self._call(request.match_info["method"], params)
         await asyncio.sleep(self.delay / 2)
@@ -126,16 +126,16 @@ class Server:
     async def _file(self, request: web.Request) -> web.Response:
         content = self.telegram.download(request.match_info["path"])
         if content is None or request.match_info["token"] != self.telegram.token:
-            return web.json_response(Refusal(404, "Not Found").body, status=404)
+            return web.json_response(ApiError(404, "Not Found").body, status=404)
         await asyncio.sleep(self.delay)
         return web.Response(body=content)
 
     def _check_token(self, request: web.Request) -> None:
         token = request.match_info["token"]
         if not re.fullmatch(r"[0-9]+:[\w-]+", token):
-            raise Refusal(404, "Not Found")
+            raise ApiError(404, "Not Found")
         if token != self.telegram.token:
-            raise Refusal(401, "Unauthorized")
+            raise ApiError(401, "Unauthorized")
 
 
 async def _read_params(request: web.Request) -> Params:

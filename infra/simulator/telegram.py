@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from infra.simulator.api import members, messaging, setup
-from infra.simulator.api.errors import Refusal
+from infra.simulator.api.errors import ApiError
 from infra.simulator.api.faults import Fault, Faults
 from infra.simulator.api.params import Params, number
 from infra.simulator.api.state import State
@@ -167,10 +167,10 @@ class Telegram(State):
     def _run(self, method: Method | None, params: Params) -> Reply:
         try:
             if not method:
-                raise Refusal(404, "Not Found")
+                raise ApiError(404, "Not Found")
             return 200, {"ok": True, "result": method(self, params)}
-        except Refusal as refusal:
-            return refusal.status, refusal.body
+        except ApiError as error:
+            return error.status, error.body
 
     def _log(self, method: str, params: Params, reply: Reply, fault: Fault | None) -> Reply:
         status, body = reply

@@ -3,7 +3,7 @@
 from infra.simulator.world.wire import Json
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     def __init__(self, status: int, description: str, **parameters: int) -> None:
         super().__init__(description)
         self.status = status
@@ -12,17 +12,17 @@ class Refusal(Exception):
             self.body["parameters"] = parameters
 
 
-def bad_request(reason: str, **parameters: int) -> Refusal:
-    return Refusal(400, f"Bad Request: {reason}", **parameters)
+def bad_request(reason: str, **parameters: int) -> ApiError:
+    return ApiError(400, f"Bad Request: {reason}", **parameters)
 
 
-def forbidden(reason: str) -> Refusal:
-    return Refusal(403, f"Forbidden: {reason}")
+def forbidden(reason: str) -> ApiError:
+    return ApiError(403, f"Forbidden: {reason}")
 
 
-def conflict(reason: str) -> Refusal:
-    return Refusal(409, f"Conflict: {reason}")
+def conflict(reason: str) -> ApiError:
+    return ApiError(409, f"Conflict: {reason}")
 
 
-def too_fast(seconds: int) -> Refusal:
-    return Refusal(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
+def too_fast(seconds: int) -> ApiError:
+    return ApiError(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)

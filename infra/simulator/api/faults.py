@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from infra.simulator.api.errors import Refusal, too_fast
+from infra.simulator.api.errors import ApiError, too_fast
 from infra.simulator.api.params import Params, number
 from infra.simulator.world.wire import Json
 
@@ -24,12 +24,12 @@ class Fault:
             return NO_ANSWER, ""
         if self.kind == "garbled":
             return 502, "<html><head><title>502 Bad Gateway</title></head></html>"
-        refusal = {
+        error = {
             "429": too_fast(self.retry_after),
-            "500": Refusal(500, "Internal Server Error"),
-            "502": Refusal(502, "Bad Gateway"),
+            "500": ApiError(500, "Internal Server Error"),
+            "502": ApiError(502, "Bad Gateway"),
         }[self.kind]
-        return refusal.status, refusal.body
+        return error.status, error.body
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from infra.simulator.api.errors import Refusal, bad_request
+from infra.simulator.api.errors import ApiError, bad_request
 from infra.simulator.world.entities import Entity
 
 MAX_ENTITIES = 100
@@ -111,5 +111,5 @@ def _trim(text: str, entities: list[Entity]) -> tuple[str, tuple[Entity, ...]]:
     return trimmed, tuple(kept[:MAX_ENTITIES])
 
 
-def _unreadable(reason: str, source: str, at: int) -> Refusal:
+def _unreadable(reason: str, source: str, at: int) -> ApiError:
     return bad_request(f"can't parse entities: {reason} at byte offset {len(source[:at].encode())}")

@@ -53,7 +53,7 @@ async def visit(browser, *, seed=1, width=1600, height=900, **options):
 
 class Visitor:
     def __init__(self, page, sandbox):
-        self.page, self.url, self.table = page, sandbox.url, sandbox.table
+        self.page, self.url, self.room = page, sandbox.url, sandbox.room
         self.hint = page.locator("#hint")
         self.group = page.get_by_role("region", name="Group chat")
         self.errors, self.requests = [], []
@@ -72,7 +72,7 @@ class Visitor:
         await chat.get_by_role("textbox").press("Enter")
 
     async def until(self, condition):
-        return await self.table.telegram.until(condition)
+        return await self.room.telegram.until(condition)
 
     async def start_game(self):
         await self.group.locator(".next", has_text="Start").click()

@@ -16,7 +16,7 @@ LARGEST = 400_000
 
 
 async def play_until_the_vote(visitor):
-    players = visitor.table.players
+    players = visitor.room.players
     while True:
         player = await visitor.until(lambda: next((player for player in players if player.turn), None))
         if buttons_for(player.turn, VOTE):
@@ -37,10 +37,10 @@ async def take_picture(seed):
         while True:
             for player, button in zip(voters, (2, 0, 1), strict=True):
                 await visitor.take_turn(player, button)
-            if visitor.table.visitor in (voters := await play_until_the_vote(visitor)):
+            if visitor.room.visitor in (voters := await play_until_the_vote(visitor)):
                 break
         await visitor.take_turn(voters[-1], 1)
-        for player in visitor.table.players[1:]:
+        for player in visitor.room.players[1:]:
             if not player.turn:
                 await visitor.phone(player.person.name).get_by_role("switch").check()
         reveal = visitor.group.locator(".message").nth(-2)

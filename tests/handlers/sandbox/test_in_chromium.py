@@ -25,15 +25,15 @@ async def visitor(browser):
         yield visitor
         assert visitor.errors == []
         assert [url for url in visitor.requests if not url.startswith(visitor.url)] == []
-        assert [call for call in visitor.table.telegram.calls if call.status != 200] == []
+        assert [call for call in visitor.room.telegram.calls if call.status != 200] == []
 
 
 async def test_a_visitor_plays_to_a_winner_by_clicking(visitor):
-    table, ana = visitor.table, visitor.table.visitor
+    room, ana = visitor.room, visitor.room.visitor
     await visitor.say(visitor.group, "/newgame 3")
     await visitor.start_game()
 
-    while await visitor.until(lambda: ana.turn or table.group.find(button="Rematch")) is ana.turn:
+    while await visitor.until(lambda: ana.turn or room.group.find(button="Rematch")) is ana.turn:
         await expect(visitor.hint).to_contain_text("Your turn")
         await visitor.take_turn(ana)
 
@@ -70,7 +70,7 @@ async def test_a_refused_tap_shows_its_reason(visitor):
 
 
 async def test_skipping_time_runs_out_a_turn(visitor):
-    ana = visitor.table.visitor
+    ana = visitor.room.visitor
     await visitor.tap(visitor.group, "New game")
     await visitor.start_game()
     turn = await visitor.until(lambda: ana.turn)
@@ -106,7 +106,7 @@ async def test_a_phone_set_to_khmer_tells_the_bot_so(visitor):
     await expect(phone.locator(".toast")).to_be_visible()
     await visitor.say(phone, "/help")
     await expect(phone.locator(".own").last).to_contain_text("/help")
-    said = [message for message in visitor.table.visitor.person.chat.messages if not message.from_bot]
+    said = [message for message in visitor.room.visitor.person.chat.messages if not message.from_bot]
     assert [message.update["message"]["from"]["language_code"] for message in said] == ["en", "km"]
 
 
@@ -131,8 +131,8 @@ async def test_another_site_can_neither_act_nor_read(visitor):
     app.router.add_get("/", blank)
     say = {
         "do": "say",
-        "player": visitor.table.visitor.person.id,
-        "chat": visitor.table.group.id,
+        "player": visitor.room.visitor.person.id,
+        "chat": visitor.room.group.id,
         "text": "Boo",
     }
     post = "([url, say]) => fetch(url + 'act', {method: 'POST', mode: 'no-cors', body: JSON.stringify(say)})"
@@ -142,7 +142,7 @@ async def test_another_site_can_neither_act_nor_read(visitor):
         await page.evaluate(attempt, [visitor.url, say])
         read = "url => fetch(url + 'events').then(() => 'read', () => 'blocked')"
         assert await page.evaluate(read, visitor.url) == "blocked"
-    assert "Boo" not in visitor.table.group.transcript()
+    assert "Boo" not in visitor.room.group.transcript()
 
     await visitor.page.evaluate(attempt, [visitor.url, say])
-    assert "Boo" in visitor.table.group.transcript()
+    assert "Boo" in visitor.room.group.transcript()

@@ -13,28 +13,28 @@ from handlers.sandbox.actions import Controls
 from handlers.sandbox.autoplay import Autoplay
 from handlers.sandbox.feed import Feed
 from handlers.sandbox.hints import next_step
+from handlers.sandbox.room import Room
 from handlers.sandbox.site import Site
-from handlers.sandbox.table import Table
 from infra.simulator.telegram import Telegram
 
 
 @pytest.fixture
-def table():
-    table = Table(Telegram(now=lambda: 1_800_000_000))
-    table.telegram.take_updates()
-    return table
+def room():
+    room = Room(Telegram(now=lambda: 1_800_000_000))
+    room.telegram.take_updates()
+    return room
 
 
 @pytest.fixture
-async def client(table):
-    async with TestClient(TestServer(Site(Controls(table, skip=[].append)).app)) as client:
+async def client(room):
+    async with TestClient(TestServer(Site(Controls(room, skip=[].append)).app)) as client:
         yield client
 
 
 @pytest.fixture
-def act(client, table):
+def act(client, room):
     async def act(do, headers=None, **fields):
-        body = {"do": do, "player": table.visitor.person.id, "chat": table.group.id} | fields
+        body = {"do": do, "player": room.visitor.person.id, "chat": room.group.id} | fields
         own = {"Origin": f"http://127.0.0.1:{client.port}"}
         async with client.post("/act", json=body, headers=own if headers is None else headers) as response:
             return response.status
@@ -61,9 +61,9 @@ def post(chat, text, *data, edit=None):
         {"Origin": "http://localhost.evil.example", "Host": "localhost.evil.example"},
     ],
 )
-async def test_an_action_from_another_site_is_refused(table, act, headers):
+async def test_an_action_from_another_site_is_refused(room, act, headers):
     assert await act("say", headers, text="Hi") == 403
-    assert table.group.messages == []
+    assert room.group.messages == []
 
 
 @pytest.mark.parametrize("path", ["/", "/events", "/static/page.js"])
@@ -81,16 +81,16 @@ async def test_only_the_pages_own_files_are_served(client, path):
         assert response.status == 404
 
 
-async def test_a_document_is_only_ever_a_download(table, client, act):
+async def test_a_document_is_only_ever_a_download(room, client, act):
     page = b"<script>alert(1)</script>"
     await act("say", text="/deck", file={"name": "a.html", "content": base64.b64encode(page).decode()})
-    async with client.get(f"/files/{table.group.messages[-1].attachment.id}") as response:
+    async with client.get(f"/files/{room.group.messages[-1].attachment.id}") as response:
         assert (await response.read(), response.content_type) == (page, "application/octet-stream")
         assert response.headers["Content-Disposition"] == "attachment"
 
 
-async def test_a_malformed_action_changes_nothing(table, act):
-    someone_elses_phone = table.players[1].person.id
+async def test_a_malformed_action_changes_nothing(room, act):
+    someone_elses_phone = room.players[1].person.id
     statuses = [
         await act("explode"),
         await act("skip", seconds=-1),
@@ -99,33 +99,33 @@ async def test_a_malformed_action_changes_nothing(table, act):
         await act("say", text="Hi", chat=someone_elses_phone),
         await act("tap", message=1, data="join"),
     ]
-    assert (statuses, table.telegram.take_updates()) == ([400, 400, 400, 404, 404, 404], [])
+    assert (statuses, room.telegram.take_updates()) == ([400, 400, 400, 404, 404, 404], [])
 
 
-async def test_the_table_holds_24(table, act):
+async def test_the_room_holds_24(room, act):
     await act("add", count=24)
-    assert len({player.person.name for player in table.players}) == len(table.players) == 24
+    assert len({player.person.name for player in room.players}) == len(room.players) == 24
 
 
-async def test_a_players_language_reaches_the_bot(table, act):
+async def test_a_players_language_reaches_the_bot(room, act):
     await act("language", language="km")
     await act("say", text="/help")
-    assert table.telegram.take_updates()[0]["message"]["from"]["language_code"] == "km"
+    assert room.telegram.take_updates()[0]["message"]["from"]["language_code"] == "km"
 
 
-async def test_a_new_page_is_sent_everything(table, client):
-    post(table.group, "Welcome")
+async def test_a_new_page_is_sent_everything(room, client):
+    post(room.group, "Welcome")
     async with client.get("/events") as response:
         news = json.loads((await response.content.readline()).removeprefix(b"data: "))
     assert [message["text"][0] for message in news["messages"]][:1] == ["Welcome"]
 
 
-def test_an_open_page_is_sent_only_what_changed(table):
-    feed, board = Feed(table), post(table.group, "Board")
-    post(table.group, "Other")
+def test_an_open_page_is_sent_only_what_changed(room):
+    feed, board = Feed(room), post(room.group, "Board")
+    post(room.group, "Other")
     feed.news()
     assert feed.news() is None
-    post(table.group, "<b>Try /score</b> <code>/not</code>", edit=board)
+    post(room.group, "<b>Try /score</b> <code>/not</code>", edit=board)
     (message,) = feed.news()["messages"]
     command = {"kind": "bot_command", "url": None, "children": ["/score"]}
     assert message["text"] == [
@@ -135,20 +135,20 @@ def test_an_open_page_is_sent_only_what_changed(table):
     ]
 
 
-def test_a_ballot_stops_waiting_once_the_bot_has_taken_the_vote(table):
-    ana = table.visitor
+def test_a_ballot_stops_waiting_once_the_bot_has_taken_the_vote(room):
+    ana = room.visitor
     ballot = post(ana.person.chat, "Would you rather", "v:g:1:1:a", "v:g:1:1:b")
     post(ana.person.chat, "Would you rather, with a question", "v:g:1:1:a", edit=ballot)
     ana.tap(ballot, "v:g:1:1:a")
-    assert next_step(table).text == "Your turn: vote for the lesser evil, on your phone."
+    assert next_step(room).text == "Your turn: vote for the lesser evil, on your phone."
     post(ana.person.chat, "You chose A", "v:g:1:1:a", edit=ballot)
     assert ana.turn is None
 
 
-async def test_autoplay_joins_and_takes_turns_by_the_verbs_alone(table):
-    telegram, ben = table.telegram, table.players[1]
-    del table.players[2:]
-    autoplay = asyncio.create_task(Autoplay(table, 0, random.Random(1)).run())
+async def test_autoplay_joins_and_takes_turns_by_the_verbs_alone(room):
+    telegram, ben = room.telegram, room.players[1]
+    del room.players[2:]
+    autoplay = asyncio.create_task(Autoplay(room, 0, random.Random(1)).run())
 
     async def next_tap(**answer):
         (update,) = await telegram.until(lambda: telegram.updates.pending)
@@ -157,7 +157,7 @@ async def test_autoplay_joins_and_takes_turns_by_the_verbs_alone(table):
         telegram.call("answerCallbackQuery", {"callback_query_id": query["id"], **answer})
         return query["from"]["id"], query["data"]
 
-    post(table.group, "Lobby", "leave:g:1:0:", "join:g:1:0:", "start:g:1:0:")
+    post(room.group, "Lobby", "leave:g:1:0:", "join:g:1:0:", "start:g:1:0:")
     assert await next_tap(url="https://t.me/PoisonBot?start=g") == (ben.person.id, "join:g:1:0:")
     assert (await telegram.until(lambda: ben.person.chat.messages[-1])).text == "/start g"
     telegram.take_updates()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from infra.simulator.api.errors import Refusal
+from infra.simulator.api.errors import ApiError
 from infra.simulator.api.markup import parse
 
 
@@ -31,7 +31,7 @@ def test_html_becomes_text_and_entities(html, text, entities):
     "html", ["Ana <3", "a < b", "<br>", "<b>a", "a</b>", "<b><i>a</b></i>", "<span>a</span>", "<b", "<b>a</b"]
 )
 def test_anything_but_telegrams_tags_properly_nested_is_refused(html):
-    with pytest.raises(Refusal, match="can't parse entities"):
+    with pytest.raises(ApiError, match="can't parse entities"):
         parse(html, "HTML")
 
 

@@ -59,7 +59,7 @@ class Player:
             self.person.start()
 
 
-class Table:
+class Room:
     def __init__(self, telegram: Telegram) -> None:
         self.telegram = telegram
         self.visitor = Player(telegram.person(NAMES[0]), autoplay=False)
