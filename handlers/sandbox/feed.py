@@ -7,7 +7,7 @@ from typing import Any
 from handlers.sandbox.hints import next_step
 from handlers.sandbox.room import Player, Room
 from handlers.sandbox.verbs import KEPT
-from infra.simulator.world.entities import Entity, commands_in
+from infra.simulator.world.entities import Entity
 from infra.simulator.world.messages import Message
 
 Json = dict[str, Any]
@@ -75,17 +75,7 @@ def _message(message: Message) -> Json:
 
 def rich_text(text: str, entities: tuple[Entity, ...]) -> list[Node]:
     """A tree of strings and `{kind, children}`, so that the page never parses markup."""
-    # As in the apps, a command is a link wherever it stands, except in code or across other formatting.
-    commands = [command for command in commands_in(text) if all(_fits(command, e) for e in entities)]
-    ordered = sorted([*entities, *commands], key=lambda entity: (entity.start, -entity.end))
-    return _nodes(text, 0, len(text), deque(ordered))
-
-
-def _fits(command: Entity, other: Entity) -> bool:
-    if other.end <= command.start or command.end <= other.start:
-        return True
-    inside = other.start <= command.start and command.end <= other.end
-    return inside and other.kind not in ("code", "pre", "text_link", "text_mention", "bot_command")
+    return _nodes(text, 0, len(text), deque(entities))
 
 
 def _nodes(text: str, start: int, end: int, entities: deque[Entity]) -> list[Node]:

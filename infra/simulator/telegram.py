@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from infra.simulator.api import members, messaging, setup
-from infra.simulator.api.errors import ApiError
+from infra.simulator.api import deleting, members, messaging, setup
+from infra.simulator.api.errors import ApiError, not_found
 from infra.simulator.api.faults import Fault, Faults
+from infra.simulator.api.limits import LONGEST_FLOOD_WAIT
 from infra.simulator.api.params import Params, number
 from infra.simulator.api.state import State
 from infra.simulator.world.groups import Group
@@ -35,8 +36,11 @@ METHODS: dict[str, Method] = {
     "sendDocument": messaging.send_document,
     "editMessageText": messaging.edit_message_text,
     "editMessageReplyMarkup": messaging.edit_message_reply_markup,
+    "deleteMessage": deleting.delete_message,
+    "deleteMessages": deleting.delete_messages,
     "answerCallbackQuery": messaging.answer_callback_query,
     "getChatAdministrators": members.get_chat_administrators,
+    "getChatMember": members.get_chat_member,
     "getFile": messaging.get_file,
 }
 _SPELLINGS = {name.lower(): name for name in METHODS}
@@ -50,6 +54,8 @@ class Call:
     status: int
     error: str = ""
     fault: Fault | None = None
+    waited: float = 0
+    """Seconds that it was slow by. `at` is when it was answered."""
 
     @property
     def chat(self) -> int | None:
@@ -61,16 +67,22 @@ class Telegram(State):
         self,
         now: Callable[[], float] = time.time,
         *,
+        sleep: Callable[[float], object] | None = None,
         rate_limits: bool = False,
         bare_commands: bool = True,
         token: str = TOKEN,
         username: str = "PoisonBot",
         name: str = "Pick Your Poison",
     ) -> None:
+        """`sleep` moves a held clock on. Given that, a flood wait of up to 8 s is a slow call and no 429.
+
+        It runs under the lock, so it must not really sleep.
+        """
         super().__init__(now, int(token.partition(":")[0]), username, name)
         self.token = token
         self.rate_limits, self.bare_commands = rate_limits, bare_commands
-        self.faults = Faults()
+        self._sleep = sleep
+        self.faults = Faults(can_be_slow=sleep is not None)
         self.calls: list[Call] = []
         self.people: dict[int, Person] = {}
 
@@ -92,6 +104,14 @@ class Telegram(State):
             self.people[person.id] = self.users[person.id] = person
             self.chats[person.id] = person.chat
             return person
+
+    def other_bot(self, username: str = "OtherBot") -> Person:
+        """Another bot, to `add` to a group and `say` things there. No bot hears what another says."""
+        with self.monitor:
+            bot = Person(self, next(self.ids), username)
+            bot.is_bot, bot.username, bot.language = True, username, None
+            self.users[bot.id] = bot
+            return bot
 
     def group(
         self,
@@ -116,16 +136,14 @@ class Telegram(State):
         """One Bot API call. A file is passed as a `params.Upload`."""
         method, params = _SPELLINGS.get(method.lower(), method), params or {}
         with self.monitor:
-            fault = self.faults.pick(method, params)
-            if fault and fault.after_acting:
-                self._run(METHODS.get(method), params)
-            reply = fault.reply() if fault else self._run(METHODS.get(method), params)
-            return self._log(method, params, reply, fault)
+            fault, began = self.faults.pick(method, params), self.now()
+            reply = self._suffer(fault, method, params) if fault else self._perform(method, params)
+            return self._log(method, params, reply, fault, self.now() - began if self._sleep else 0)
 
     def finish_poll(self, params: Params, poll: int) -> Reply:
         with self.monitor:
             reply = self._run(lambda *_: setup.finish_poll(self, params, poll), params)
-            return reply if reply[0] == 200 else self._log("getUpdates", params, reply, None)
+            return reply if reply[0] == 200 else self._log("getUpdates", params, reply)
 
     def download(self, path: str) -> bytes | None:
         file = self.files.get(path.rpartition("/")[2])
@@ -164,18 +182,37 @@ class Telegram(State):
         except TimeoutError:
             raise TimeoutError(self._still_waiting()) from None
 
+    def _suffer(self, fault: Fault, method: str, params: Params) -> Reply:
+        done = self._perform(method, params) if fault.after_acting else None
+        if fault.kind != "slow":
+            return fault.reply()
+        if self._sleep:
+            self._sleep(fault.seconds)
+        return done or self._perform(method, params)
+
+    def _perform(self, method: str, params: Params) -> Reply:
+        patience = LONGEST_FLOOD_WAIT
+        while True:
+            status, body = self._run(METHODS.get(method), params)
+            if status != 429 or not self._sleep or (wait := body["parameters"]["retry_after"]) > patience:
+                return status, body
+            patience -= wait
+            self._sleep(wait)
+
     def _run(self, method: Method | None, params: Params) -> Reply:
         try:
             if not method:
-                raise ApiError(404, "Not Found")
+                raise not_found("method not found")
             return 200, {"ok": True, "result": method(self, params)}
         except ApiError as error:
             return error.status, error.body
 
-    def _log(self, method: str, params: Params, reply: Reply, fault: Fault | None) -> Reply:
+    def _log(
+        self, method: str, params: Params, reply: Reply, fault: Fault | None = None, waited: float = 0
+    ) -> Reply:
         status, body = reply
         error = body.get("description", "") if isinstance(body, dict) else ""
-        self.calls.append(Call(self.now(), method, params, status, error, fault))
+        self.calls.append(Call(self.now(), method, params, status, error, fault, waited))
         return reply
 
     def _still_waiting(self) -> str:

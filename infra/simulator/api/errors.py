@@ -20,6 +20,10 @@ def forbidden(reason: str) -> ApiError:
     return ApiError(403, f"Forbidden: {reason}")
 
 
+def not_found(reason: str) -> ApiError:
+    return ApiError(404, f"Not Found: {reason}")
+
+
 def conflict(reason: str) -> ApiError:
     return ApiError(409, f"Conflict: {reason}")
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from infra.simulator.api.errors import ApiError, too_fast
+from infra.simulator.api.errors import ApiError, bad_request, forbidden, not_found, too_fast
+from infra.simulator.api.limits import LONGEST_FLOOD_WAIT
 from infra.simulator.api.params import Params, number
 from infra.simulator.world.wire import Json
 
@@ -14,10 +15,14 @@ NO_ANSWER = 0
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    kind: Literal["429", "500", "502", "garbled", "timeout"]
+    kind: Literal["400", "403", "404", "429", "500", "502", "garbled", "timeout", "slow"]
     after_acting: bool = False
     """Telegram did what was asked, and only its answer failed."""
     retry_after: int = 5
+    description: str = ""
+    """The wording of a 400, 403 or 404, without the "Bad Request: " or the like that Telegram puts first."""
+    seconds: float = LONGEST_FLOOD_WAIT
+    """How long a "slow" call takes. It is then answered as usual."""
 
     def reply(self) -> tuple[int, Json | str]:
         if self.kind == "timeout":
@@ -25,6 +30,9 @@ class Fault:
         if self.kind == "garbled":
             return 502, "<html><head><title>502 Bad Gateway</title></head></html>"
         error = {
+            "400": bad_request(self.description or "SOMETHING_NEW"),
+            "403": forbidden(self.description or "SOMETHING_NEW"),
+            "404": not_found(self.description or "method not found"),
             "429": too_fast(self.retry_after),
             "500": ApiError(500, "Internal Server Error"),
             "502": ApiError(502, "Bad Gateway"),
@@ -42,7 +50,8 @@ class _Order:
 
 
 class Faults:
-    def __init__(self) -> None:
+    def __init__(self, *, can_be_slow: bool) -> None:
+        self._can_be_slow = can_be_slow
         self.decide: Callable[[str, Params], Fault | None] | None = None
         """If set, it is asked about every call that no order covers."""
         self._orders: list[_Order] = []
@@ -60,6 +69,8 @@ class Faults:
 
         `getUpdates` matches only by name, or an idle poller would use up every order.
         """
+        if fault.kind == "slow" and not self._can_be_slow:
+            raise ValueError("A slow call needs a way to pass the time: Telegram(now, sleep=...)")
         self._orders.append(_Order(fault, method, chat, times, skip))
 
     def clear(self) -> None:

@@ -8,6 +8,8 @@ from infra.simulator.api.errors import too_fast
 GROUP_CALLS_A_MINUTE = 20
 CHAT_BURST = 5
 CALLS_A_SECOND = 30
+LONGEST_FLOOD_WAIT = 8
+"""Seconds that Telegram sits out by itself, before it answers 429 instead."""
 _ROUNDING = 1e-6
 
 

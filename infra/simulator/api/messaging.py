@@ -8,6 +8,7 @@ from infra.simulator.api.params import Params, Upload, flag, nested, number, tex
 from infra.simulator.api.state import State
 from infra.simulator.world.chats import Chat
 from infra.simulator.world.content import Attachment, Content
+from infra.simulator.world.entities import with_automatic
 from infra.simulator.world.links import read_link
 from infra.simulator.world.messages import Message
 from infra.simulator.world.wire import Json, utf16_length
@@ -81,7 +82,7 @@ def _content(state: State, params: Params, field: str) -> Content:
     if utf16_length(plain) > (MAX_TEXT if field == "text" else MAX_CAPTION):
         raise bad_request("message is too long" if field == "text" else "message caption is too long")
     keyboard = read_keyboard(nested(params, "reply_markup", dict), state.username)
-    return Content(plain, entities, keyboard, source)
+    return Content(plain, with_automatic(plain, entities), keyboard, source)
 
 
 def _file(state: State, params: Params, kind: str) -> Attachment:
@@ -103,12 +104,14 @@ def _file(state: State, params: Params, kind: str) -> Attachment:
 
 def _send(state: State, params: Params, content: Content, attachment: Attachment | None) -> Json:
     chat, topic = named_chat(state, params), number(params, "message_thread_id") or None
-    check_send(chat, number(params, "chat_id"), topic)
+    check_send(chat, number(params, "chat_id"), topic, attachment.kind if attachment else None)
     reply_to = _reply_to(chat, params)
     state.pace(chat.id)
     message = chat.post(None, content, topic=topic, reply_to=reply_to, attachment=attachment)
     message.force_reply = bool((nested(params, "reply_markup", dict) or {}).get("force_reply"))
-    message.notified = tuple([entity.user for entity in content.entities if entity.user][:MAX_NOTIFIED])
+    message.silent = flag(params, "disable_notification")
+    if not message.silent:
+        message.notified = tuple([entity.user for entity in content.entities if entity.user][:MAX_NOTIFIED])
     message.link_preview = not (
         flag(params, "disable_web_page_preview")
         or (nested(params, "link_preview_options", dict) or {}).get("is_disabled")
@@ -117,11 +120,13 @@ def _send(state: State, params: Params, content: Content, attachment: Attachment
 
 
 def _reply_to(chat: Chat, params: Params) -> Message | None:
-    reply = nested(params, "reply_parameters", dict) or {}
-    if not (wanted := number(reply, "message_id") or number(params, "reply_to_message_id")):
+    reply = nested(params, "reply_parameters", dict)
+    if reply is None:  # Only then do the older, plain parameters count.
+        reply = {**params, "message_id": params.get("reply_to_message_id")}
+    if not (wanted := number(reply, "message_id")):
         return None
-    message = chat.lookup(wanted)
-    if not message and not flag({**params, **reply}, "allow_sending_without_reply"):
+    message = chat.lookup(wanted) if number(reply, "chat_id") in (None, chat.id) else None
+    if not message and not flag(reply, "allow_sending_without_reply"):
         raise bad_request("message to be replied not found")
     return message
 

@@ -15,6 +15,8 @@ class Chat(ABC):
         self.id = chat_id
         self.history: list[Message] = []
         """Everything ever posted, deleted messages and service notices too."""
+        self.last_bot: int | None = None
+        """The id of the last bot that posted here."""
         self._by_id: dict[tuple[int, int], Message] = {}
 
     @property
@@ -64,6 +66,8 @@ class Chat(ABC):
         message.topic, message.attachment = topic, attachment
         # In a topic, a message that replies to nothing arrives as a reply to the topic's first notice.
         message.reply_to = reply_to or (self.lookup(topic) if topic else None)
+        if not sender or sender.is_bot:
+            self.last_bot = author["id"]
         self.history.append(message)
         self._by_id[self.id, message.id] = message
         return message
@@ -71,16 +75,27 @@ class Chat(ABC):
     def tell_bot(self, message: Message) -> None:
         message.update = self.cloud.updates.add("message", message.to_json(), message.chat_id)
 
-    def tell_membership(self, by: User, old: Json, new: Json) -> None:
+    def notice(self, sender: User, topic: int | None = None, **fields: object) -> Message:
+        """Posts a service message, which the bot gets whatever its privacy mode."""
+        message = self.post(sender, Content(), topic=topic, fields=fields)
+        if self.has_bot:
+            self.tell_bot(message)
+        return message
+
+    def tell_membership(self, by: User, old: Json, new: Json, at: float | None = None) -> None:
         bot = {"user": self.cloud.bot_json()}
         change = {
             "chat": self.to_json(),
             "from": by.to_json(),
-            "date": int(self.cloud.now()),
+            "date": int(self.cloud.now() if at is None else at),
             "old_chat_member": bot | old,
             "new_chat_member": bot | new,
         }
         self.cloud.updates.add("my_chat_member", change, self.id)
+
+    @property
+    def has_bot(self) -> bool:
+        return True
 
     def next_message_id(self) -> int:
         return next(self.cloud.message_ids)

@@ -16,7 +16,12 @@ class Cloud:
         self.bot_id, self.username, self.name = bot_id, username, name
         self.privacy = True
         self.bare_commands = True
-        """Whether, in privacy mode, a group's `/command` reaches the bot without its `@username`."""
+        """In privacy mode, a group's `/command` without `@username` goes to the last bot that posted there.
+
+        Turn this off, and it never arrives.
+        """
+        self.must_post_first = False
+        """Until some bot has posted in a group, a bare command there goes to none."""
         self.monitor = Monitor()
         self.updates = Updates(now)
         self.users: dict[int, User] = {}

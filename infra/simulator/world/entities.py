@@ -1,9 +1,13 @@
 """The marked stretches of a message's text."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-_COMMAND = re.compile(r"(?<![\w/<>])/([A-Za-z0-9_]{1,64})(?:@([A-Za-z0-9_]{3,32}))?(?![\w/<>])")
+from infra.simulator.world.tappable import find_tappable
+
+AUTOMATIC = ("url", "email", "mention", "bot_command", "hashtag", "cashtag")
+STYLES = ("bold", "italic", "underline", "strikethrough", "spoiler")
+QUOTES = ("blockquote", "expandable_blockquote")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,5 +21,29 @@ class Entity:
     user: int | None = None
 
 
-def commands_in(text: str) -> tuple[Entity, ...]:
-    return tuple(Entity("bot_command", *match.span()) for match in _COMMAND.finditer(text))
+def with_automatic(text: str, given: tuple[Entity, ...] = ()) -> tuple[Entity, ...]:
+    """Adds what Telegram makes tappable unasked. Entities nest, and the outer one comes first."""
+    found = [Entity(*span) for span in find_tappable(text)]
+    found = [entity for entity in found if not any(_prevents(other, entity) for other in given)]
+    if not found:
+        return given
+    pieces = [piece for entity in given for piece in _cut(entity, found)]
+    return tuple(sorted([*pieces, *found], key=lambda entity: (entity.start, -entity.end)))
+
+
+def _prevents(given: Entity, found: Entity) -> bool:
+    """Code and links do by touching it, and a quote only by cutting through it."""
+    if given.kind in STYLES or given.end <= found.start or found.end <= given.start:
+        return False
+    return not (given.kind in QUOTES and _holds(given, found))
+
+
+def _holds(outer: Entity, inner: Entity) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
+
+
+def _cut(style: Entity, found: list[Entity]) -> list[Entity]:
+    """A style that covers only part of a link is cut at the link's edge."""
+    edges = [edge for link in found if not _holds(style, link) for edge in (link.start, link.end)]
+    cuts = sorted({style.start, style.end, *(edge for edge in edges if style.start < edge < style.end)})
+    return [replace(style, start=start, end=end) for start, end in pairwise(cuts)]

@@ -1,6 +1,9 @@
 """A group, and what its admins can do to it."""
 
 import itertools
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal
 
 from infra.simulator.world.chats import Chat
 from infra.simulator.world.cloud import Cloud
@@ -10,7 +13,14 @@ from infra.simulator.world.statuses import status_json
 from infra.simulator.world.users import User
 from infra.simulator.world.wire import Json
 
+FileKind = Literal["photo", "document"]
+UpgradeUpdate = Literal["old", "new", "added"]
+"""The notice in the old chat, the notice in the new, and the `my_chat_member` that adds the bot there."""
+OldChatError = Literal["deleted", "PEER_ID_INVALID"]
+
 SUPERGROUP_IDS = -(10**12)
+UPGRADE_UPDATES: tuple[UpgradeUpdate, ...] = ("old", "new", "added")
+UPGRADE_ORDERS = list(itertools.permutations(UPGRADE_UPDATES))
 
 
 class Group(Chat):
@@ -33,22 +43,33 @@ class Group(Chat):
         self.owner = owner
         self.admins = [owner]
         self.members = [owner]
+        self.gone: dict[User, Literal["left", "kicked"]] = {}
+        self.anonymous: set[User] = set()
+        self.unlisted: set[User] = set()
+        """The anonymous admins whom `getChatAdministrators` leaves out."""
+        self.forbidden: set[FileKind] = set()
         self.bot_status = "left"
         self.old_id: int | None = None
+        self.old_chat_error: OldChatError | None = None
+        """What the old chat answers while an upgrade's updates are held back."""
+        self._held: list[Callable[[], None]] = []
         self.topic_is_open: dict[int, bool] = {}
         self._message_ids = itertools.count(1)
 
     def add(self, person: User) -> None:
         with self.cloud.monitor:
             self.members.append(person)
-            self._notice(person, new_chat_members=[person.to_json()])
+            self.gone.pop(person, None)
+            self.notice(person, new_chat_members=[person.to_json()])
 
-    def remove(self, person: User, *, tell_bot: bool = True) -> None:
+    def remove(self, person: User, *, tell_bot: bool = True, ban: bool = False) -> None:
+        """They leave, or with `ban` the owner throws them out. Their private chat is as it was."""
         with self.cloud.monitor:
             self.members.remove(person)
             self.demote(person)
+            self.gone[person] = "kicked" if ban else "left"
             if tell_bot:
-                self._notice(person, left_chat_member=person.to_json())
+                self.notice(self.owner if ban else person, left_chat_member=person.to_json())
 
     def promote(self, person: User) -> None:
         """Nothing tells the bot of a change of admins."""
@@ -59,11 +80,31 @@ class Group(Chat):
     def demote(self, person: User) -> None:
         with self.cloud.monitor:
             self.admins = [admin for admin in self.admins if admin is not person]
+            self.anonymous.discard(person)
+            self.unlisted.discard(person)
+
+    def make_anonymous(self, person: User, *, listed: bool = False) -> None:
+        """Makes them an admin who writes as the group. Their taps still carry their own name."""
+        with self.cloud.monitor:
+            self.promote(person)
+            self.anonymous.add(person)
+            if not listed:
+                self.unlisted.add(person)
+
+    def status_of(self, person: User) -> str:
+        if person in self.admins:
+            return "creator" if person is self.owner else "administrator"
+        return "member" if person in self.members else self.gone.get(person, "left")
+
+    def forbid(self, *kinds: FileKind) -> None:
+        """These kinds, and no others, are now for admins only. Nothing tells the bot."""
+        with self.cloud.monitor:
+            self.forbidden = set(kinds)
 
     def add_bot(self, by: User | None = None) -> None:
         with self.cloud.monitor:
             self._set_bot("member", by)
-            self._notice(by or self.owner, new_chat_members=[self.cloud.bot_json()])
+            self.notice(by or self.owner, new_chat_members=[self.cloud.bot_json()])
 
     def kick_bot(self, *, tell_bot: bool = True) -> None:
         self._set_bot("kicked", tell_bot=tell_bot)
@@ -81,7 +122,7 @@ class Group(Chat):
     def rename(self, title: str) -> None:
         with self.cloud.monitor:
             self.title = title
-            self._notice(self.owner, new_chat_title=title)
+            self.notice(self.owner, new_chat_title=title)
 
     def add_topic(self, name: str) -> int:
         if not self.forum:
@@ -98,12 +139,12 @@ class Group(Chat):
     def close_topic(self, topic: int) -> None:
         with self.cloud.monitor:
             self.topic_is_open[topic] = False
-            self._notice(self.owner, topic, forum_topic_closed={})
+            self.notice(self.owner, topic, forum_topic_closed={})
 
     def reopen_topic(self, topic: int) -> None:
         with self.cloud.monitor:
             self.topic_is_open[topic] = True
-            self._notice(self.owner, topic, forum_topic_reopened={})
+            self.notice(self.owner, topic, forum_topic_reopened={})
 
     def delete_topic(self, topic: int) -> None:
         with self.cloud.monitor:
@@ -111,19 +152,49 @@ class Group(Chat):
             for message in self.history:
                 message.deleted |= message.topic == topic
 
-    def upgrade(self, *, new_chat_first: bool = False) -> None:
-        """Makes it a supergroup. This object takes the new id, and its old messages keep the old one."""
+    def upgrade(
+        self,
+        order: Sequence[UpgradeUpdate] = UPGRADE_UPDATES,
+        *,
+        new_chat_first: bool = False,
+        hold: OldChatError | None = None,
+    ) -> None:
+        """Makes it a supergroup. This object takes the new id, and its old messages keep the old one.
+
+        The bot gets the updates in `order`, which `new_chat_first` reverses. One that is left out is lost.
+        With `hold` they wait for `release_upgrade`, and the new chat's messages wait behind them.
+        """
         if self.supergroup:
             raise ValueError("It is a supergroup already")
         with self.cloud.monitor:
             new_id = SUPERGROUP_IDS - next(self.cloud.ids)
-            notices = [self.post(self.owner, Content(), fields={"migrate_to_chat_id": new_id})]
+            old = self.post(self.owner, Content(), fields={"migrate_to_chat_id": new_id})
             self.old_id, self.id, self.supergroup = self.id, new_id, True
             self._directory[new_id] = self
-            notices.append(self.post(self.owner, Content(), fields={"migrate_from_chat_id": self.old_id}))
+            new = self.post(self.owner, Content(), fields={"migrate_from_chat_id": self.old_id})
+            statuses = status_json("left"), status_json(self.bot_status)
+            updates: dict[UpgradeUpdate, Callable[[], None]] = {
+                "old": partial(self.tell_bot, old),
+                "new": partial(self.tell_bot, new),
+                "added": partial(self.tell_membership, self.owner, *statuses, new.at),
+            }
             if self.has_bot:
-                for notice in reversed(notices) if new_chat_first else notices:
-                    self.tell_bot(notice)
+                self._held = [updates[name] for name in (reversed(order) if new_chat_first else order)]
+            self.old_chat_error = hold
+            if not hold:
+                self.release_upgrade()
+
+    def release_upgrade(self) -> None:
+        with self.cloud.monitor:
+            held, self._held, self.old_chat_error = self._held, [], None
+            for tell in held:
+                tell()
+
+    def tell_bot(self, message: Message) -> None:
+        if self.old_chat_error:
+            self._held.append(partial(self.tell_bot, message))
+        else:
+            super().tell_bot(message)
 
     @property
     def has_bot(self) -> bool:
@@ -144,27 +215,26 @@ class Group(Chat):
         return {}
 
     def bot_hears(self, message: Message) -> bool:
-        if not self.has_bot:
+        if not self.has_bot or (message.sender and message.sender.is_bot):
             return False
         if not self.cloud.privacy or self.bot_status == "administrator":
             return True
         if message.reply_to and message.reply_to.from_bot:
             return True
-        if not message.entities or message.entities[0].start:
-            return False
-        addressee = message.text[: message.entities[0].end].partition("@")[2]
-        return addressee.lower() == self.cloud.username.lower() if addressee else self.cloud.bare_commands
+        command, _, addressee = message.command.partition("@")
+        if addressee:
+            return addressee.lower() == self.cloud.username.lower()
+        return bool(command) and self._gets_bare_commands()
+
+    def _gets_bare_commands(self) -> bool:
+        ours = self.last_bot == self.cloud.bot_id if self.last_bot else not self.cloud.must_post_first
+        return ours and self.cloud.bare_commands
 
     def _set_bot(self, status: str, by: User | None = None, *, tell_bot: bool = True) -> None:
         with self.cloud.monitor:
             old, self.bot_status = self.bot_status, status
             if tell_bot:
                 self.tell_membership(by or self.owner, status_json(old), status_json(status))
-
-    def _notice(self, sender: User, topic: int | None = None, **fields: object) -> None:
-        notice = self.post(sender, Content(), topic=topic, fields=fields)
-        if self.has_bot:
-            self.tell_bot(notice)
 
     def __repr__(self) -> str:
         return f"the group {self.title!r}"

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from infra.simulator.world.cloud import Cloud
 from infra.simulator.world.content import Attachment, Button, Content, Keyboard
-from infra.simulator.world.entities import Entity
+from infra.simulator.world.entities import AUTOMATIC, Entity
 from infra.simulator.world.users import User
 from infra.simulator.world.wire import Json, utf16_length
 
@@ -37,6 +37,8 @@ class Message:
     attachment: Attachment | None = None
     force_reply: bool = False
     link_preview: bool = False
+    silent: bool = False
+    """It was sent with `disable_notification`."""
     notified: tuple[int, ...] = ()
     """The ids of the people whose mention rang their phone."""
     edited_at: float | None = None
@@ -71,6 +73,22 @@ class Message:
     @property
     def entities(self) -> tuple[Entity, ...]:
         return self.content.entities
+
+    @property
+    def tappable(self) -> list[str]:
+        """The pieces of its text that Telegram made tappable unasked."""
+        return self.marked(*AUTOMATIC)
+
+    def marked(self, *kinds: str) -> list[str]:
+        """The pieces of its text that have an entity of one of these kinds."""
+        return [self.text[entity.start : entity.end] for entity in self.entities if entity.kind in kinds]
+
+    @property
+    def command(self) -> str:
+        """The command that it starts with, as written, or ""."""
+        return next(
+            (self.text[: e.end] for e in self.entities if e.kind == "bot_command" and not e.start), ""
+        )
 
     @property
     def keyboard(self) -> Keyboard:

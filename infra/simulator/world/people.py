@@ -1,15 +1,17 @@
 """A person, and what they can do in their Telegram app."""
 
+from collections.abc import Mapping
 from typing import Literal, TypedDict, Unpack
 
 from infra.simulator.world.chats import Chat, PrivateChat
 from infra.simulator.world.cloud import Cloud
 from infra.simulator.world.content import Attachment, Content, Tap
-from infra.simulator.world.entities import commands_in
+from infra.simulator.world.entities import Entity, with_automatic
 from infra.simulator.world.groups import Group
 from infra.simulator.world.links import read_link
 from infra.simulator.world.messages import Message
 from infra.simulator.world.users import User
+from infra.simulator.world.wire import Json
 
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 CHANNEL_USER = {"id": 136817688, "is_bot": True, "first_name": "Channel", "username": "Channel_Bot"}
@@ -21,6 +23,8 @@ class How(TypedDict, total=False):
     reply_to: Message | None
     topic: int | None
     disguise: Literal["anonymous", "channel"] | None
+    monospace: bool | str
+    """All of the text, or this piece of it."""
 
 
 class Person(User):
@@ -32,14 +36,33 @@ class Person(User):
     def say(self, chat: Chat, text: str, **how: Unpack[How]) -> Message:
         return self._send(chat, text, None, how)
 
-    def tell_bot(self, text: str, *, reply_to: Message | None = None) -> Message:
+    def tell_bot(self, text: str, **how: Unpack[How]) -> Message:
         """Says it in the private chat."""
-        return self.say(self.chat, text, reply_to=reply_to)
+        return self.say(self.chat, text, **how)
 
     def send_document(
         self, chat: Chat, name: str, content: bytes, caption: str = "", **how: Unpack[How]
     ) -> Message:
         return self._send(chat, caption, self.cloud.keep_file("document", name, content), how)
+
+    def send_album(
+        self,
+        chat: Chat,
+        files: Mapping[str, bytes],
+        caption: str = "",
+        caption_on: int = 0,
+        **how: Unpack[How],
+    ) -> list[Message]:
+        """Several documents at once. Each is a message of its own, and only one has the caption."""
+        with self.cloud.monitor:
+            album = str(next(self.cloud.ids))
+            documents = [self.cloud.keep_file("document", name, content) for name, content in files.items()]
+            return [
+                self._send(
+                    chat, caption if each is documents[caption_on] else "", each, how, media_group_id=album
+                )
+                for each in documents
+            ]
 
     def send_photo(
         self, chat: Chat, content: bytes = b"photo", caption: str = "", **how: Unpack[How]
@@ -51,7 +74,7 @@ class Person(User):
 
     def edit(self, message: Message, text: str) -> None:
         with self.cloud.monitor:
-            message.versions.append(Content(text, commands_in(text), html=text))
+            message.versions.append(_typed(text))
             message.edited_at = self.cloud.now()
             if message.chat.bot_hears(message):
                 self.cloud.updates.add("edited_message", message.to_json(), message.chat_id)
@@ -102,6 +125,21 @@ class Person(User):
                 group.add_bot(self)
             return self.say(group, f"/start@{self.cloud.username} {payload}")
 
+    def pin(self, chat: Chat, message: Message) -> Message:
+        with self.cloud.monitor:
+            return chat.notice(self, message.topic, pinned_message=message.to_json(with_reply=False))
+
+    def set_auto_delete(self, chat: Chat, seconds: int = 86_400) -> Message:
+        """Only the notice: nothing gets deleted."""
+        with self.cloud.monitor:
+            return chat.notice(self, message_auto_delete_timer_changed={"message_auto_delete_time": seconds})
+
+    def allow_writing(self) -> Message:
+        """Lets the bot write to them without pressing START."""
+        with self.cloud.monitor:
+            self.started = True
+            return self.chat.notice(self, write_access_allowed={"from_request": True})
+
     def block_bot(self, *, tell_bot: bool = True) -> None:
         with self.cloud.monitor:
             self.blocked = True
@@ -118,13 +156,12 @@ class Person(User):
         with self.cloud.monitor:
             self.deleted = True
 
-    def _send(self, chat: Chat, text: str, attachment: Attachment | None, how: How) -> Message:
-        text, reply_to = text.strip(), how.get("reply_to")
-        fields = {
-            None: {},
-            "anonymous": {"from": ANONYMOUS_ADMIN, "sender_chat": chat.to_json()},
-            "channel": {"from": CHANNEL_USER, "sender_chat": CHANNEL},
-        }[how.get("disguise")]
+    def _send(
+        self, chat: Chat, text: str, attachment: Attachment | None, how: How, **fields: object
+    ) -> Message:
+        if isinstance(chat, Group) and self in chat.gone and self not in chat.members:
+            raise ValueError(f"{self} is no longer in {chat}")
+        reply_to, disguise = how.get("reply_to"), self._disguise(chat, how)
         with self.cloud.monitor:
             if chat is self.chat:
                 if self.blocked:
@@ -132,13 +169,31 @@ class Person(User):
                 self.started = True
             message = chat.post(
                 self,
-                Content(text, commands_in(text), html=text),
+                _typed(text, how.get("monospace", False)),
                 topic=how.get("topic") or (reply_to.topic if reply_to else None),
                 reply_to=reply_to,
                 attachment=attachment,
-                fields=fields,
+                fields=disguise | fields,
             )
             if chat.bot_hears(message):
-                self.seen |= not fields
+                self.seen |= not disguise
                 chat.tell_bot(message)
             return message
+
+    def _disguise(self, chat: Chat, how: How) -> Json:
+        if how.get("disguise") == "channel":
+            return {"from": CHANNEL_USER, "sender_chat": CHANNEL}
+        if how.get("disguise") or (isinstance(chat, Group) and self in chat.anonymous):
+            if not isinstance(chat, Group) or self not in chat.admins:
+                raise ValueError(f"Only an admin can write as the group, and {self} is none in {chat}")
+            return {"from": ANONYMOUS_ADMIN, "sender_chat": chat.to_json()}
+        return {}
+
+
+def _typed(text: str, monospace: bool | str = False) -> Content:
+    text = text.strip()
+    code: tuple[Entity, ...] = ()
+    if text and monospace:
+        piece = text if monospace is True else monospace
+        code = (Entity("code", start := text.index(piece), start + len(piece)),)
+    return Content(text, with_automatic(text, code), html=text)

@@ -11,5 +11,26 @@ def clock():
 
 
 @pytest.fixture
+def call(telegram):
+    """Gives the status, and the error's words if there are any."""
+
+    def call(method, **params):
+        status, body = telegram.call(method, params)
+        return f"{status} {body.get('description', '')}".strip()
+
+    return call
+
+
+@pytest.fixture
+def send(call):
+    return lambda chat, text="Hi", **params: call("sendMessage", chat_id=chat, text=text, **params)
+
+
+@pytest.fixture
+def group(telegram, ana):
+    return telegram.group("Friends", [ana])
+
+
+@pytest.fixture
 def telegram(clock):
     return Telegram(now=lambda: clock.now)

@@ -4,7 +4,14 @@ import asyncio
 
 import httpx
 import pytest
-from telegram import Bot, BotCommandScopeAllGroupChats, ForceReply, InlineKeyboardButton, InlineKeyboardMarkup
+from telegram import (
+    Bot,
+    BotCommandScopeAllGroupChats,
+    ForceReply,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    ReplyParameters,
+)
 from telegram.error import (
     BadRequest,
     ChatMigrated,
@@ -65,6 +72,7 @@ async def test_a_conversation_goes_both_ways(telegram, bot, ana):
     assert (group.last.text, group.last.buttons, group.last.edits) == ("Ana is in", [], 2)
 
 
+@pytest.mark.filterwarnings("ignore:.*message_auto_delete_time")  # The library warns of its own attribute.
 async def test_every_kind_of_update_parses(telegram, bot, ana):
     ben = telegram.person("Ben")
     group, forum = telegram.group("Old", [ana, ben]), telegram.group("Forum", [ana], forum=True)
@@ -75,6 +83,10 @@ async def test_every_kind_of_update_parses(telegram, bot, ana):
     ana.say(forum, "/a", disguise="channel", topic=forum.add_topic("Games"))
     ana.send_sticker(ana.chat)
     ana.edit(ana.send_photo(ana.chat), "caption")
+    ana.pin(ana.chat, ana.tell_bot("/a example.org", monospace="/a"))
+    ana.set_auto_delete(ana.chat)
+    ana.allow_writing()
+    ana.send_album(ana.chat, {"a.txt": b"a", "b.txt": b"b"}, "/deck")
     ana.block_bot()
     for change in (group.upgrade, group.mute_bot, group.promote_bot, forum.kick_bot):
         change()
@@ -85,9 +97,27 @@ async def test_every_kind_of_update_parses(telegram, bot, ana):
     assert [update.update_id for update in updates] == [update["update_id"] for update in expected]
     assert [u.callback_query.message.is_accessible for u in updates if u.callback_query] == [False]
     statuses = [u.my_chat_member.new_chat_member.status for u in updates if u.my_chat_member]
-    assert statuses == ["member", "member", "kicked", "restricted", "administrator", "kicked"]
+    assert statuses == ["member", "member", "kicked", "member", "restricted", "administrator", "kicked"]
     admins = await bot.get_chat_administrators(group.id)
-    assert [(a.user.id, a.status) for a in admins] == [(ana.id, "creator"), (ben.id, "administrator")]
+    assert [a.user.id for a in admins] == [ana.id, ben.id, bot.id]
+    assert [a.status for a in admins] == ["creator", "administrator", "administrator"]
+
+
+async def test_the_library_can_reply_quietly_delete_and_look_a_member_up(telegram, bot, ana):
+    ben = telegram.person("Ben")
+    group = telegram.group("Friends", [ana], [ben])
+    asked = ana.say(group, "Well?")
+    reply = ReplyParameters(asked.id)
+    sent = [
+        await bot.send_message(group.id, "Hi", reply_parameters=reply, disable_notification=True)
+        for _ in "abc"
+    ]
+    assert (sent[0].reply_to_message.text, group.last.silent) == ("Well?", True)
+    await bot.delete_message(group.id, sent[0].id)
+    await bot.delete_messages(group.id, [message.id for message in sent])
+    assert group.messages == [asked]
+    group.remove(ben, ban=True)
+    assert (await bot.get_chat_member(group.id, ben.id)).status == "kicked"
 
 
 async def test_files_go_up_and_come_down(bot, ana):

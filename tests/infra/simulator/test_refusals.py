@@ -2,29 +2,10 @@
 
 import pytest
 
-from infra.simulator.api.faults import NO_ANSWER, Fault
+from infra.simulator.api.messaging import PICTURE_SIGNATURES
 from infra.simulator.api.params import Upload
 
 OK = "200"
-
-
-@pytest.fixture
-def group(telegram, ana):
-    return telegram.group("Friends", [ana])
-
-
-@pytest.fixture
-def call(telegram):
-    def call(method, **params):
-        status, body = telegram.call(method, params)
-        return f"{status} {body.get('description', '')}".strip()
-
-    return call
-
-
-@pytest.fixture
-def send(call):
-    return lambda chat, text="Hi", **params: call("sendMessage", chat_id=chat, text=text, **params)
 
 
 @pytest.fixture
@@ -105,6 +86,69 @@ def test_a_muted_or_kicked_bot_cannot_post_until_it_is_back(send, group):
     assert send(group.id) == "403 Forbidden: bot was kicked from the group chat"
     group.add_bot()
     assert send(group.id) == OK
+
+
+def test_a_group_can_forbid_one_kind_of_file_to_all_but_admins(call, send, group):
+    files = {
+        "chat_id": group.id,
+        "photo": Upload("a.png", PICTURE_SIGNATURES[0]),
+        "document": Upload("a", b"a"),
+    }
+    group.forbid("photo")
+    assert call("sendPhoto", **files) == "400 Bad Request: not enough rights to send photos to the chat"
+    assert (call("sendDocument", **files), send(group.id)) == (OK, OK)
+    group.forbid("document")
+    assert (call("sendPhoto", **files), "to send documents" in call("sendDocument", **files)) == (OK, True)
+    group.promote_bot()
+    assert call("sendDocument", **files) == OK
+
+
+def test_a_reply_needs_its_message_unless_it_says_otherwise(send, ana, group):
+    asked = ana.say(group, "Well?")
+    assert (send(group.id, reply_parameters={"message_id": asked.id}), group.last.reply_to) == (OK, asked)
+    asked.delete()
+    reply, lenient = {"message_id": asked.id}, {"allow_sending_without_reply": True}
+    assert "replied not found" in send(group.id, reply_parameters=reply, **lenient)
+    assert (send(group.id, reply_parameters=reply | lenient), group.last.reply_to) == (OK, None)
+    assert send(group.id, reply_to_message_id=asked.id, **lenient) == OK
+
+
+def test_a_silent_message_rings_no_phone(send, ana, group):
+    send(group.id, f'<a href="tg://user?id={ana.id}">Ana</a>', parse_mode="HTML", disable_notification="true")
+    assert (group.last.silent, group.last.notified) == (True, ())
+
+
+def test_a_message_can_be_deleted_once_and_for_48_hours(clock, call, send, group):
+    send(group.id), send(group.id)
+    first, second = group.messages
+    clock.now += 48 * 3600 - 1
+    assert call("deleteMessage", chat_id=group.id, message_id=first.id) == OK
+    assert "to delete not found" in call("deleteMessage", chat_id=group.id, message_id=first.id)
+    clock.now += 1
+    assert "can't be deleted" in call("deleteMessage", chat_id=group.id, message_id=second.id)
+    assert group.messages == [second]
+
+
+def test_deleting_many_skips_the_missing_and_takes_only_what_the_bot_may(call, send, ana, group):
+    def delete(*ids):
+        return call("deleteMessages", chat_id=group.id, message_ids=list(ids))
+
+    send(group.id)
+    ours, theirs = group.last, ana.say(group, "Mine")
+    assert "too many" in delete(*range(1, 102))
+    assert "can't be deleted" in delete(ours.id, theirs.id)
+    assert group.messages == [ours, theirs]
+    assert (delete(ours.id, *range(1, 100)), group.messages) == (OK, [theirs])
+    group.promote_bot()
+    assert (delete(theirs.id), group.messages) == (OK, [])
+
+
+def test_deleting_counts_as_a_call(telegram, call, group):
+    telegram.rate_limits = True
+    assert [call("deleteMessages", chat_id=group.id, message_ids=[1])[:3] for _ in range(6)][4:] == [
+        OK,
+        "429",
+    ]
 
 
 def test_a_thread_id_must_name_an_open_topic(telegram, send, ana, group):
@@ -197,16 +241,3 @@ def test_all_chats_together_take_thirty_calls_a_second(telegram, clock, send):
     assert [send(person.id)[:3] for person in people] == [OK] * 30 + ["429"]
     clock.now += 1
     assert send(people[-1].id) == OK
-
-
-def test_an_ordered_fault_hits_only_its_calls_and_is_logged(telegram, send, ana, group):
-    telegram.faults.add(Fault("429", retry_after=9), method="sendMessage", chat=group.id, skip=1, times=2)
-    for chat in (group, ana, group, group, group):
-        send(chat.id)
-    assert [call.status for call in telegram.calls] == [200, 200, 429, 429, 200]
-    assert len(group.messages) == 2
-
-
-def test_a_callback_can_decide_the_faults(telegram):
-    telegram.faults.decide = lambda method, params: Fault("timeout") if method == "getMe" else None
-    assert [telegram.call(method)[0] for method in ("getMe", "getUpdates")] == [NO_ANSWER, 200]

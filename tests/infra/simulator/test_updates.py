@@ -9,6 +9,7 @@ from aiohttp.test_utils import TestServer
 
 from infra.simulator.server import Server
 from infra.simulator.webhook import SECRET_HEADER
+from infra.simulator.world.groups import UPGRADE_ORDERS
 
 
 @pytest.fixture
@@ -46,12 +47,109 @@ def test_a_disguised_writer_is_unmasked_by_a_tap(ana, group):
     assert ana.tap(group.last, "Join").update["callback_query"]["from"]["id"] == ana.id
 
 
-@pytest.mark.parametrize("new_chat_first", [False, True])
-def test_an_upgrade_gives_two_notices_in_either_order(telegram, group, new_chat_first):
-    group.upgrade(new_chat_first=new_chat_first)
-    old, new = [update["message"] for update in telegram.take_updates()][:: -1 if new_chat_first else 1]
-    assert (old["chat"]["id"], old["migrate_to_chat_id"]) == (group.old_id, group.id)
-    assert (new["chat"]["id"], new["migrate_from_chat_id"]) == (group.id, group.old_id)
+def test_a_bare_command_goes_to_the_last_bot_that_posted(telegram, ana, group):
+    group.add(other := telegram.other_bot())
+    other.say(group, "You rolled a 6")
+    assert [bool(ana.say(group, text).update) for text in ("/join", "/join@PoisonBot")] == [False, True]
+    telegram.call("editMessageText", {"chat_id": group.id, "message_id": group.last.id, "text": "Edited"})
+    assert not ana.say(group, "/join").update
+    telegram.call("sendMessage", {"chat_id": group.id, "text": "Board"})
+    assert ana.say(group, "/join").update
+
+
+@pytest.mark.parametrize("strict", [True, False])
+def test_a_bare_command_may_need_the_bot_to_have_posted_at_all(telegram, ana, strict):
+    telegram.must_post_first = strict
+    assert bool(ana.say(telegram.group("New", [ana]), "/join").update) != strict
+
+
+def test_an_admin_bot_hears_replies_to_another_bot_but_never_that_bot(telegram, ana, group):
+    group.add(other := telegram.other_bot("FileBot"))
+    prompt = other.say(group, "Send a file")
+    assert not ana.say(group, "Here", reply_to=prompt).update
+    group.promote_bot()
+    quoted = ana.say(group, "Here", reply_to=prompt).update["message"]["reply_to_message"]
+    assert (quoted["from"]["is_bot"], quoted["from"]["username"]) == (True, "FileBot")
+    assert not other.say(group, "/join@PoisonBot").update
+    assert group.last.text == "Lobby"
+
+
+def test_only_a_command_entity_at_the_start_gets_past_privacy_mode(ana, group):
+    assert not ana.say(group, "/endgame", monospace=True).update
+    assert not ana.say(group, "example.org /endgame").update
+    assert ana.say(group, "/addcard: /x", monospace="/x").update
+
+
+def test_an_album_is_a_message_for_each_file_and_one_has_the_caption(ana, group):
+    files = {"a.txt": b"a", "b.txt": b"b"}
+    first, second = (message.update["message"] for message in ana.send_album(ana.chat, files, "/deck", 1))
+    assert first["media_group_id"] == second["media_group_id"]
+    assert [(m["document"]["file_name"], m.get("caption")) for m in (first, second)] == [
+        ("a.txt", None),
+        ("b.txt", "/deck"),
+    ]
+    assert [bool(message.update) for message in ana.send_album(group, files, "/deck")] == [True, False]
+
+
+def test_a_private_chat_has_service_messages_too(telegram, ana):
+    allowed = ana.allow_writing()
+    assert telegram.call("sendMessage", {"chat_id": ana.id, "text": "Hi"})[0] == 200
+    notices = allowed, ana.pin(ana.chat, ana.chat.last), ana.set_auto_delete(ana.chat)
+    fields = [set(notice.update["message"]) - {"message_id", "date", "from", "chat"} for notice in notices]
+    assert fields == [{"write_access_allowed"}, {"pinned_message"}, {"message_auto_delete_timer_changed"}]
+    assert ana.chat.messages == [ana.chat.last]
+
+
+def test_a_messages_date_is_when_it_was_sent(telegram, clock, ana, group):
+    sent, skip = clock.now, ana.say(group, "/skip")
+    clock.now += 100
+    ana.edit(skip, "/skip now")
+    ana.tap(group.last, "Join")
+    late, edited, tap = telegram.take_updates()
+    messages = late["message"], edited["edited_message"], tap["callback_query"]["message"]
+    assert [message["date"] for message in messages] == [sent] * 3
+
+
+def upgrade_updates(telegram, group):
+    """Checks each pending update, and says which of an upgrade's three it is."""
+    names = []
+    for update in telegram.take_updates():
+        if added := update.get("my_chat_member"):
+            statuses = added["old_chat_member"]["status"], added["new_chat_member"]["status"]
+            assert (added["chat"]["id"], *statuses) == (group.id, "left", "member")
+            names.append("added")
+        elif (message := update["message"])["chat"]["id"] == group.old_id:
+            assert message["migrate_to_chat_id"] == group.id
+            names.append("old")
+        else:
+            names.append("new" if message.get("migrate_from_chat_id") == group.old_id else message["text"])
+    return tuple(names)
+
+
+@pytest.mark.parametrize("order", [*UPGRADE_ORDERS, ("added",), ()])
+def test_an_upgrade_gives_three_updates_in_any_order_or_loses_some(telegram, group, order):
+    group.upgrade(order)
+    assert upgrade_updates(telegram, group) == order
+
+
+@pytest.mark.parametrize(
+    ("hold", "error"),
+    [
+        ("deleted", "Forbidden: the group chat was deleted"),
+        ("PEER_ID_INVALID", "Bad Request: PEER_ID_INVALID"),
+    ],
+)
+def test_the_old_chat_can_fail_before_anything_tells_of_the_upgrade(telegram, ana, group, hold, error):
+    params = {"chat_id": group.id, "message_id": group.last.id, "text": "Hi"}
+    group.upgrade(hold=hold)
+    ana.say(group, "/score")
+    for method in ("sendMessage", "editMessageText", "deleteMessage", "getChatAdministrators"):
+        body = telegram.call(method, params)[1]
+        assert (body["description"], body.get("parameters")) == (error, None)
+    assert upgrade_updates(telegram, group) == ()
+    group.release_upgrade()
+    assert upgrade_updates(telegram, group) == ("old", "new", "added", "/score")
+    assert telegram.call("sendMessage", params)[1]["parameters"] == {"migrate_to_chat_id": group.id}
 
 
 def test_nothing_tells_of_a_change_of_admins(telegram, ana, group):
