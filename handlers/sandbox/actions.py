@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, Field, StringConstraints, TypeAdapter
 
+from handlers.sandbox import alone
 from handlers.sandbox.room import NAMES, Player, Room
 from infra.simulator.api.messaging import ANSWER_WITHIN, MAX_TEXT
 from infra.simulator.world.chats import Chat
@@ -124,6 +125,19 @@ class AddPlayers(BaseModel):
         return {}
 
 
+class PlayAlone(BaseModel):
+    do: Literal["alone"]
+
+    async def run(self, controls: Controls) -> Json:
+        if controls.room.playing:
+            return {"toast": "A game is on. Finish it first, or type /endgame."}
+        try:
+            await alone.set_up(controls.room)
+        except TimeoutError:
+            return {"toast": "The bot did not let the lobby be set up. See the group chat.", "alert": True}
+        return {}
+
+
 class SkipTime(BaseModel):
     do: Literal["skip"]
     seconds: int = Field(ge=1, le=LONGEST_SKIP)
@@ -133,5 +147,5 @@ class SkipTime(BaseModel):
         return {}
 
 
-Action = Say | Tap | OpenLink | PressStart | SetLanguage | SetAutoplay | AddPlayers | SkipTime
+Action = Say | Tap | OpenLink | PressStart | SetLanguage | SetAutoplay | AddPlayers | PlayAlone | SkipTime
 ACTION: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="do")])

@@ -6,11 +6,11 @@ import random
 from collections.abc import Callable
 
 from handlers.sandbox.room import Player, Room
-from handlers.sandbox.verbs import TURNS, Found, buttons_for, game_of, verb_of
+from handlers.sandbox.verbs import TURNS, Found, button_of, buttons_for, newest, verb_of
 from infra.simulator.world.messages import Message
 
 PATIENCE = 4
-"""Seconds to wait for the bot before tapping again, as after a tap in a paused game."""
+"""Seconds to wait for the bot before tapping again, as after a tap that it refused."""
 
 Choice = tuple[Message, list[str]]
 """A message, and the data of the buttons to choose from."""
@@ -47,8 +47,8 @@ class Autoplay:
         await self._wait(lambda: tap.answered)
         if tap.url:
             player.person.follow(tap.url)
-        if verb_of(data) in (*TURNS, "start"):
-            await self._wait(lambda: message.edits > edits)
+        if verb_of(data) in (*TURNS, "start", "add"):
+            await self._wait(lambda: message.edits > edits or message.deleted)
 
     async def _wait(self, condition: Callable[[], bool]) -> None:
         with contextlib.suppress(TimeoutError):
@@ -59,19 +59,17 @@ class Autoplay:
             return None
         if turn := player.turn:
             return turn, buttons_for(turn, *TURNS)
-        found = player.way_back or self._join(player) or self._host(player)
+        found = player.way_back or player.way_in or self._host(player)
         return (found.message, [found.data]) if found else None
-
-    def _join(self, player: Player) -> Found | None:
-        join = self._room.newest("join")
-        return join if join and game_of(join.data) not in player.joined else None
 
     def _host(self, player: Player) -> Found | None:
         """With the visitor on autoplay too, the first game opens and starts by itself."""
         room = self._room
         if player is not room.visitor:
             return None
-        if start := room.lobby:
-            return start if room.all_joined(start.data) else None
-        new = room.newest("new")
-        return new if new and not player.joined and new.message not in player.tapped else None
+        if lobby := room.lobby:
+            if room.friends_are_joining(lobby) or not lobby.lists(player.person):
+                return None
+            return button_of(lobby.message, "add") if lobby.short else lobby.start
+        new = newest(room.group, "new")
+        return new if new and not player.joins and new.message not in player.tapped else None

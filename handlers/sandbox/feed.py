@@ -1,18 +1,21 @@
-"""What the page is told: the people, the hint, and each message that it has not seen as it now is."""
+"""What the page is told: the people, the hint, and which messages came, changed or went."""
 
 from collections import deque
 from dataclasses import asdict
 from typing import Any
 
-from handlers.sandbox.hints import next_step
+from handlers.sandbox import game
+from handlers.sandbox.hints import Hint, next_step
 from handlers.sandbox.room import Player, Room
-from handlers.sandbox.verbs import KEPT
+from infra.simulator.world.chats import Chat
 from infra.simulator.world.entities import Entity
 from infra.simulator.world.messages import Message
 
 Json = dict[str, Any]
 Node = str | Json
 
+KEPT = 80
+"""The page shows this many of each chat's newest messages, and any older one that play depends on."""
 QUOTED = 80
 
 
@@ -26,21 +29,33 @@ class Feed:
 
     def news(self) -> Json | None:
         room = self._room
-        chats = [room.group, *(player.person.chat for player in room.players)]
-        recent = [message for chat in chats for message in chat.history[-KEPT:]]
-        changed = [m for m in recent if (m.text or m.attachment) and self._edits_sent.get(m) != m.edits]
+        hint = next_step(room)
+        shown = _shown(room, hint)
+        changed = [message for message, edits in shown.items() if self._edits_sent.get(message) != edits]
+        gone = [{"chat": m.chat_id, "id": m.id} for m in self._edits_sent if m not in shown]
         state = {
             "bot": room.telegram.name,
             "group": {"id": room.group.id, "title": room.group.title},
             "players": [_player(player) for player in room.players],
             "full": room.full,
-            "hint": asdict(next_step(room)),
-            "kept": KEPT,
+            "hint": asdict(hint),
         }
-        if not changed and state == self._state:
+        if not changed and not gone and state == self._state:
             return None
-        self._state, self._edits_sent = state, {message: message.edits for message in recent}
-        return state | {"messages": [_message(message) for message in changed]}
+        self._state, self._edits_sent = state, shown
+        return state | {"messages": [_message(message) for message in changed], "gone": gone}
+
+
+def _shown(room: Room, hint: Hint) -> dict[Message, int]:
+    """Each message that the page should have, and its number of edits."""
+    lobby = room.lobby
+    needed: dict[Chat, Message | None] = {room.group: lobby.message if lobby else game.board_in(room.group)}
+    needed |= {player.person.chat: player.turn for player in room.players}
+    shown: dict[Message, int] = {}
+    for chat, message in needed.items():
+        hinted = chat.lookup(hint.message) if hint.message and hint.chat == chat.id else None
+        shown |= {each: each.edits for each in (message, hinted, *chat.messages[-KEPT:]) if each}
+    return shown
 
 
 def _player(player: Player) -> Json:
@@ -68,9 +83,14 @@ def _message(message: Message) -> Json:
         "buttons": [[asdict(button) for button in row] for row in message.keyboard],
         "prompt": message.force_reply,
         "mentions": message.notified,
-        "quote": quoted and quoted.text[:QUOTED],
+        "summary": _summary(message),
+        "quote": quoted and _summary(quoted),
         "file": file and {"id": file.id, "kind": file.kind, "name": file.name, "size": len(file.content)},
     }
+
+
+def _summary(message: Message) -> str:
+    return (message.text or (message.attachment.name if message.attachment else ""))[:QUOTED]
 
 
 def rich_text(text: str, entities: tuple[Entity, ...]) -> list[Node]:

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from core.state.game import MIN_SEATS
+from handlers.sandbox import game
+from handlers.sandbox.game import Lobby
 from handlers.sandbox.room import Player, Room
-from handlers.sandbox.verbs import TURNS, Found, buttons_for, verb_of
+from handlers.sandbox.verbs import TURNS, Found, button_of, buttons_for, game_of, newest, verb_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,54 +14,90 @@ class Hint:
     text: str
     chat: int | None = None
     """Where to look."""
+    message: int | None = None
     button: str | None = None
-    """The data of a button in the group to point at."""
+    """The data of that message's button to point at."""
+    player: int | None = None
+    """Who should tap it, if that matters."""
 
 
 def next_step(room: Room) -> Hint:
     by_hand = [player for player in room.players if not player.autoplay]
     for player in by_hand:
-        if player.link:
-            return Hint(f"Press START on {_phone(room, player)}.", player.person.id)
-    for player in by_hand:
         if turn := player.turn:
             action = TURNS[verb_of(buttons_for(turn, *TURNS)[0])]
             whose = "Your" if player is room.visitor else f"{player.person.name}’s"
-            return Hint(f"{whose} turn: {action}, on {_phone(room, player)}.", player.person.id)
-    if start := room.lobby:
-        return _in_the_lobby(room, start, by_hand)
-    if room.game_is_on:
-        return _in_the_game(room, by_hand)
-    if not (new := room.newest("new", "rematch")):
+            paused = " The clock is paused." if game.resume_button(room.group) else ""
+            return Hint(f"{whose} turn: {action}, on {_phone(room, player)}.{paused}", turn.chat_id, turn.id)
+    if not game.is_on(room.group):
+        return _between_games(room)
+    for player in by_hand:
+        if player.link:
+            return Hint(f"Press START on {_phone(room, player)}.", player.person.id)
+    if lobby := room.lobby:
+        return _in_the_lobby(room, lobby, by_hand)
+    return _in_the_game(room, by_hand)
+
+
+def _between_games(room: Room) -> Hint:
+    if not (new := newest(room.group, *game.ENDINGS)):
         return Hint("Type /newgame in the group to open a game.", room.group.id)
     if verb_of(new.data) == "rematch":
-        return Hint("That’s the game! Tap Rematch, or type /newgame.", room.group.id, new.data)
-    return Hint("Tap New game in the group. Your friends join by themselves.", room.group.id, new.data)
+        return _point("That’s the game! Tap Rematch, or type /newgame.", new)
+    friends = " Your friends join by themselves." if any(p.autoplay for p in room.players[1:]) else ""
+    return _point(f"Tap New game in the group.{friends}", new)
 
 
-def _in_the_lobby(room: Room, start: Found, by_hand: list[Player]) -> Hint:
-    for name in (player.person.name for player in by_hand):
-        if name not in start.message.text:
-            return Hint(
-                f"To seat {name}, choose “as {name}” above the group chat and tap Join.", room.group.id
-            )
-    if not room.all_joined(start.data):
+def _in_the_lobby(room: Room, lobby: Lobby, by_hand: list[Player]) -> Hint:
+    visitor = room.visitor
+    if not visitor.autoplay and not lobby.lists(visitor.person) and not lobby.full:
+        return _point("Tap Join in the group.", lobby.join, visitor)
+    if room.friends_are_joining(lobby):
         return Hint("Your friends are joining…")
-    return Hint("Tap Start in the group.", room.group.id, start.data)
+    # Only someone with a seat can add a stand-in or start.
+    seated = [player for player in [*by_hand, *room.players] if lobby.lists(player.person)]
+    if not seated:
+        return _point("Tap Join in the group.", lobby.join, visitor)
+    where = "in the group" if seated[0] is visitor else f"in the group, as {seated[0].person.name}"
+    aside = _about_the_others(room, lobby)
+    if lobby.short and (add := button_of(lobby.message, "add")):
+        return _point(f"A game needs {MIN_SEATS}. Tap Add stand-in {where}.{aside}", add, seated[0])
+    return _point(f"Tap Start {where}.{aside}", lobby.start, seated[0])
+
+
+def _about_the_others(room: Room, lobby: Lobby) -> str:
+    unseated = [player for player in room.players if not lobby.lists(player.person)]
+    if unseated and lobby.full:
+        return f" The table is full: no seat for {_names(unseated)}."
+    this_game = game_of(lobby.join.data)
+    if unasked := [p for p in unseated if not p.autoplay and this_game not in p.sitting_out]:
+        return f" To seat {unasked[0].person.name}, tap Join as them."
+    return ""
 
 
 def _in_the_game(room: Room, by_hand: list[Player]) -> Hint:
     for player in by_hand:
-        if player.way_back:
-            return Hint(
-                f"{player.person.name} is away. Tap I’m back on {_phone(room, player)}.", player.person.id
-            )
-    if resume := room.newest("resume"):
-        return Hint("The game is paused. The group chat says how to go on.", resume.message.chat_id)
-    if waiting := [player.person.name for player in room.players if player.turn]:
-        more = f" and {len(waiting) - 3} more" if len(waiting) > 3 else ""
-        return Hint(f"Waiting for {', '.join(waiting[:3])}{more}…")
+        if back := player.way_back:
+            return _point(f"{player.person.name} is away. Tap I’m back on {_phone(room, player)}.", back)
+    board = game.board_in(room.group)
+    if board and (add := button_of(board, "add")):
+        return _point("The game is short of players. Tap Join or Add stand-in in the group.", add)
+    if resume := game.resume_button(room.group):
+        return _point("The game is paused. Tap Resume in the group.", resume)
+    if waiting := [player for player in room.players if player.turn]:
+        return Hint(f"Waiting for {_names(waiting)}…")
     return Hint("The game is on. Follow it in the group.")
+
+
+def _point(text: str, found: Found, player: Player | None = None) -> Hint:
+    return Hint(
+        text, found.message.chat_id, found.message.id, found.data, player.person.id if player else None
+    )
+
+
+def _names(players: list[Player]) -> str:
+    more = f" and {len(players) - 3} more" if len(players) > 3 else ""
+    return ", ".join(player.person.name for player in players[:3]) + more
 
 
 def _phone(room: Room, player: Player) -> str:

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from handlers.sandbox.verbs import TURNS, VOTE, Found, buttons_for, game_of, newest, round_of, verb_of
+from handlers.sandbox import game
+from handlers.sandbox.game import Lobby
+from handlers.sandbox.verbs import TURNS, VOTE, Found, button_of, game_of, newest, round_of, verb_of
 from infra.simulator.telegram import Telegram
 from infra.simulator.world.content import Tap
+from infra.simulator.world.groups import Group
 from infra.simulator.world.links import read_link
 from infra.simulator.world.messages import Message
 from infra.simulator.world.people import Person
@@ -19,31 +22,60 @@ FIRST_FRIENDS = 3
 @dataclass(eq=False)
 class Player:
     person: Person
+    group: Group
     autoplay: bool
     link: str | None = None
     """A start link that they opened. Their phone shows START until they press it."""
-    joined: set[str] = field(default_factory=set)
-    """The games whose Join they have tapped."""
+    joins: dict[str, Tap] = field(default_factory=dict)
+    """For each game, their last tap on Join. It may have been refused."""
+    sitting_out: set[str] = field(default_factory=set)
+    """The games that they chose not to be in."""
     tapped: set[Message] = field(default_factory=set)
+    _seats_when_asked: int = 0
     _votes: dict[str, tuple[Message, int]] = field(default_factory=dict)
     """For each round, the ballot that they first tapped, and how many edits it had then."""
 
     def tap(self, message: Message, data: str) -> Tap:
-        if verb_of(data) == "join":
-            self.joined.add(game_of(data))
-        if verb_of(data) == VOTE:
-            self._votes.setdefault(round_of(data), (message, message.edits))
-        self.tapped.add(message)
-        return self.person.tap_data(message, data)
+        with self.person.cloud.monitor:
+            verb, tap = verb_of(data), self.person.tap_data(message, data)
+            if verb == "join":
+                self.joins[game_of(data)] = tap
+                self._seats_when_asked = lobby.seats if (lobby := game.lobby_in(self.group)) else 0
+            elif verb == "leave":
+                self.sitting_out.add(game_of(data))
+            elif verb == VOTE:
+                self._votes.setdefault(round_of(data), (message, message.edits))
+            self.tapped.add(message)
+            return tap
 
     @property
     def turn(self) -> Message | None:
         """The message on their phone that waits for them."""
         if not (found := newest(self.person.chat, *TURNS)):
             return None
-        # A ballot keeps its buttons. The bot's edit after their tap shows that the vote counted.
+        if verb_of(found.data) != VOTE:
+            return found.message
+        # A ballot keeps its buttons. The board tells who has yet to vote; its own edit tells sooner.
         vote = self._votes.get(round_of(found.data))
-        return None if vote and vote[0].edits > vote[1] else found.message
+        voted = vote and vote[0].edits > vote[1]
+        return found.message if not voted and game.awaits(self.group, self.person) else None
+
+    @property
+    def way_in(self) -> Found | None:
+        """The Join button, if they have yet to ask for a seat, or were refused and there are now more."""
+        lobby = game.lobby_in(self.group)
+        board = None if lobby else game.board_in(self.group)
+        join = lobby.join if lobby else button_of(board, "join") if board else None
+        if not join or game_of(join.data) in self.sitting_out:
+            return None
+        grown = lobby and lobby.seats > self._seats_when_asked and not lobby.lists(self.person)
+        return join if grown or game_of(join.data) not in self.joins else None
+
+    def is_joining(self, lobby: Lobby) -> bool:
+        """Until the bot has answered their Join, and they have pressed START if it sent them there."""
+        tap = self.joins.get(game_of(lobby.join.data))
+        pending = tap is not None and (not tap.answered or (bool(tap.url) and not self.person.started))
+        return pending or self.way_in is not None
 
     @property
     def way_back(self) -> Found | None:
@@ -62,9 +94,10 @@ class Player:
 class Room:
     def __init__(self, telegram: Telegram) -> None:
         self.telegram = telegram
-        self.visitor = Player(telegram.person(NAMES[0]), autoplay=False)
+        admin = telegram.person(NAMES[0])
+        self.group = telegram.group("Game night", admins=[admin])
+        self.visitor = Player(admin, self.group, autoplay=False)
         self.players = [self.visitor]
-        self.group = telegram.group("Game night", admins=[self.visitor.person])
         self.visitor.press_start()
         self.add_players(FIRST_FRIENDS)
 
@@ -75,33 +108,20 @@ class Room:
     def add_players(self, count: int) -> None:
         with self.telegram.monitor:
             for name in NAMES[len(self.players) :][:count]:
-                self.players.append(Player(self.telegram.person(name), autoplay=True))
+                self.players.append(Player(self.telegram.person(name), self.group, autoplay=True))
                 self.group.members.append(self.players[-1].person)
 
-    def newest(self, *verbs: str) -> Found | None:
-        return newest(self.group, *verbs)
+    @property
+    def lobby(self) -> Lobby | None:
+        return game.lobby_in(self.group)
 
     @property
-    def lobby(self) -> Found | None:
-        """The lobby's Start button. Replies such as "Start anyway" have one too, and keep it for good."""
-        join = self.newest("join")
-        start = buttons_for(join.message, "start") if join else []
-        return Found(join.message, start[0]) if join and start else None
+    def playing(self) -> bool:
+        """A game has started and is not over."""
+        return game.is_on(self.group) and not self.lobby
 
-    @property
-    def game_is_on(self) -> bool:
-        """Also in the moment between one board losing its buttons and the next arriving."""
-        if self.newest("join"):
-            return True
-        for message in reversed(self.group.bot_messages):
-            as_sent = {verb_of(button.data or "") for row in message.versions[0].keyboard for button in row}
-            if as_sent & {"join", "new", "rematch"}:
-                return "join" in as_sent
-        return False
-
-    def all_joined(self, data: str) -> bool:
-        """Whether everyone on autoplay has asked for a seat in this button's game, and pressed START."""
-        return all(game_of(data) in p.joined and p.person.started for p in self.players if p.autoplay)
+    def friends_are_joining(self, lobby: Lobby) -> bool:
+        return not lobby.full and any(player.is_joining(lobby) for player in self.players if player.autoplay)
 
     def open_link(self, player: Player, url: str) -> int | None:
         """Does what their app would. Returns the chat that it leads to, or None for a link to elsewhere."""

@@ -6,10 +6,9 @@ Labels would not do, since they change with the language.
 from typing import NamedTuple
 
 from infra.simulator.world.chats import Chat
+from infra.simulator.world.content import Content
 from infra.simulator.world.messages import Message
 
-KEPT = 80
-"""The page shows this many of each chat's newest messages."""
 VOTE = "v"
 TURNS = {
     "a": "play card A",
@@ -36,14 +35,23 @@ def round_of(data: str) -> str:
     return ":".join(data.split(":")[1:4])
 
 
+def verbs_of(content: Content) -> set[str]:
+    return {verb_of(button.data) for row in content.keyboard for button in row if button.data}
+
+
 def buttons_for(message: Message, *verbs: str) -> list[str]:
     """The data of each of the message's buttons that has one of the verbs."""
     return [button.data for button in message.buttons if button.data and verb_of(button.data) in verbs]
 
 
+def button_of(message: Message, *verbs: str) -> Found | None:
+    """The first of them."""
+    return next((Found(message, data) for data in buttons_for(message, *verbs)), None)
+
+
 def newest(chat: Chat, *verbs: str) -> Found | None:
     """The newest message with a button for one of the verbs, and the first such button."""
-    for message in reversed(chat.history[-KEPT:]):
-        if message.keyboard and (found := buttons_for(message, *verbs)):
-            return Found(message, found[0])
+    for message in reversed(chat.history):
+        if message.keyboard and not message.deleted and (found := button_of(message, *verbs)):
+            return found
     return None

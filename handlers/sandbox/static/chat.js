@@ -5,6 +5,7 @@ import { MessageView } from "./message.js";
 import { act } from "./server.js";
 
 const TOAST_MS = 3500;
+const MARGIN = 8;
 
 class Chat {
   constructor(id, header, showChat) {
@@ -14,7 +15,7 @@ class Chat {
     this.node = fromTemplate("chat").firstElementChild;
     this.find("header").append(fromTemplate(header));
     this.composer = new Composer(this, this.find("form"));
-    this.tab = element("button", { className: "tab", onclick: () => this.show() });
+    this.tab = element("button", { className: "tab", onclick: () => showChat(id) });
     this.find(".toast").onclick = () => (this.find(".toast").hidden = true);
   }
 
@@ -28,22 +29,33 @@ class Chat {
     if (result.show) this.showChat(result.show);
   }
 
-  put(message, author, kept) {
+  put(message, author) {
     const fresh = !this.views.has(message.id);
     if (fresh) this.views.set(message.id, new MessageView(this));
     const view = this.views.get(message.id);
     view.show(message, author);
     view.node.classList.toggle("own", message.sender === this.viewer);
     if (!fresh) return;
-    this.find(".messages").append(view.node);
+    const later = [...this.views.keys()].filter((id) => id > message.id);
+    this.find(".messages").insertBefore(view.node, this.views.get(Math.min(...later))?.node ?? null);
     const forViewer = this.viewer === this.id || message.mentions.includes(this.viewer);
     if (message.prompt && forViewer) this.composer.replyTo(view);
     else if (message.sender === this.viewer) this.composer.replyTo(null);
-    if (this.views.size > kept) {
-      const [[oldest, { node }]] = this.views;
-      node.remove();
-      this.views.delete(oldest);
-    }
+  }
+
+  drop(id) {
+    this.views.get(id).node.remove();
+    this.views.delete(id);
+    if (this.composer.reply === id) this.composer.replyTo(null);
+  }
+
+  point({ chat, message, button }) {
+    const buttons = (chat === this.id && this.views.get(message)?.keyboard.querySelectorAll("button")) || [];
+    const next = [...buttons].find((node) => node.dataset.data === button);
+    if (next === this.next) return;
+    this.next?.classList.remove("next");
+    next?.classList.add("next");
+    this.next = next;
   }
 
   // An alert stays until it is clicked, as in Telegram.
@@ -58,11 +70,17 @@ class Chat {
     this.find(".scroll").scrollTop = 0; // The list is laid out from the bottom.
   }
 
-  show() {
+  // Shows that message, or else the newest.
+  show(message) {
+    const view = this.views.get(message);
     this.scrollToEnd();
-    this.find(".next")?.scrollIntoView({ block: "nearest" });
+    if (view) {
+      // Its buttons go at the bottom edge, so they show even if the message is taller than the screen.
+      const scroll = this.find(".scroll");
+      scroll.scrollTop = view.node.getBoundingClientRect().bottom - scroll.getBoundingClientRect().bottom + MARGIN;
+    }
     this.node.scrollIntoView({ inline: "nearest", block: "nearest" });
-    this.node.animate({ filter: ["brightness(1.25)", "none"] }, 500);
+    (view ?? this).node.animate({ filter: ["brightness(1.25)", "none"] }, 500);
   }
 }
 
@@ -74,19 +92,18 @@ export class Group extends Chat {
     this.node.ariaLabel = this.tab.textContent = "Group chat";
     this.tab.classList.add("group-tab");
     this.find("h2").textContent = title;
-    this.find(".viewer").onchange = (event) => {
-      this.viewer = Number(event.target.value);
-      for (const { node, message } of this.views.values()) node.classList.toggle("own", message.sender === this.viewer);
-    };
+    this.find(".viewer").onchange = (event) => this.viewAs(Number(event.target.value));
   }
 
-  update(players, hint) {
+  viewAs(player) {
+    this.viewer = this.find(".viewer").value = player;
+    for (const { node, message } of this.views.values()) node.classList.toggle("own", message.sender === player);
+  }
+
+  update(players) {
     const choice = this.find(".viewer");
     for (const { id, name } of players.slice(choice.length)) choice.add(new Option(`as ${name}`, id));
     this.find(".title p").textContent = `Group chat · ${players.length + 1} members`;
-    for (const button of this.node.querySelectorAll(".keyboard button")) {
-      button.classList.toggle("next", button.dataset.data === hint.button);
-    }
   }
 }
 

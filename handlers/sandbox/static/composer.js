@@ -1,6 +1,10 @@
 // The box under a chat: text, the message that it replies to, and a file.
 import { readFile } from "./server.js";
 
+// A touch keyboard has no Shift+Enter, so there Enter starts a line and only the button sends.
+const TOUCH = matchMedia("(pointer: coarse)");
+const MOST_ROWS = 5;
+
 export class Composer {
   constructor(chat, form) {
     this.chat = chat;
@@ -16,20 +20,26 @@ export class Composer {
     };
     this.box.onkeydown = (event) => {
       if (event.key === "Escape") this.replyTo(null);
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || TOUCH.matches) return;
       event.preventDefault();
       this.send();
     };
+    this.box.oninput = () => this.fit();
     form.querySelector(".attach").onclick = () => this.picker.click();
     this.picker.onchange = () => this.attach(this.picker.files[0]);
     this.replyBar.onclick = () => this.replyTo(null);
     this.fileBar.onclick = () => this.attach(null);
   }
 
+  // For browsers without `field-sizing`.
+  fit() {
+    this.box.rows = Math.min(this.box.value.split("\n").length, MOST_ROWS);
+  }
+
   replyTo(view, focus = false) {
     this.reply = view?.message.id;
     this.replyBar.hidden = !view;
-    this.replyBar.textContent = `Reply to: ${view?.text.textContent.slice(0, 80)}`;
+    this.replyBar.textContent = `Reply to: ${view?.message.summary}`;
     if (focus) this.box.focus();
   }
 
@@ -46,6 +56,7 @@ export class Composer {
     const text = this.box.value.trim();
     if (!text && !file) return;
     this.box.value = "";
+    this.fit();
     this.replyTo(null);
     this.attach(null);
     this.chat.scrollToEnd();

@@ -11,6 +11,16 @@ const TAGS = {
   blockquote: "blockquote",
   expandable_blockquote: "blockquote",
 };
+// What tapping each kind does, given the entity's text and address.
+const TAPS = {
+  bot_command: (chat, text) => chat.act({ do: "say", text }),
+  text_link: (chat, _, url) => chat.act({ do: "open", url }),
+  url: (chat, text) => chat.act({ do: "open", url: /^\w+:\/\//.test(text) ? text : `https://${text}` }),
+  mention: (chat, text) => chat.act({ do: "open", url: `https://t.me/${text.slice(1)}` }),
+  email: (chat, text) => chat.act({ do: "open", url: `mailto:${text}` }),
+  hashtag: search,
+  cashtag: search,
+};
 const CLOCK = new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
 export class MessageView {
@@ -28,13 +38,13 @@ export class MessageView {
       this.keyboard.replaceChildren(...message.buttons.map(row));
     }
     this.message = message;
-    this.text = element("div", { className: "text", dir: "auto" }, ...message.text.map((n) => this.rich(n)));
+    const text = element("div", { className: "text", dir: "auto" }, ...message.text.map((n) => this.rich(n)));
     const time = `${message.edited ? "edited " : ""}${CLOCK.format(message.at * 1000)}`;
     const parts = [
       tint(element("div", { className: "author" }, author.name), author.seat),
       message.quote && element("div", { className: "quote" }, message.quote),
       message.file && attachment(message.file),
-      this.text,
+      text,
       element(
         "footer",
         {},
@@ -61,11 +71,18 @@ export class MessageView {
     if (typeof part === "string") return part;
     const children = part.children.map((child) => this.rich(child));
     const node = element(TAGS[part.kind] ?? "span", { className: part.kind }, ...children);
-    if (part.kind === "bot_command") node.onclick = () => this.chat.act({ do: "say", text: node.textContent });
-    if (part.kind === "text_link") node.onclick = () => this.chat.act({ do: "open", url: part.url });
+    if (TAPS[part.kind]) {
+      Object.assign(node, { role: "link", tabIndex: 0 });
+      node.onclick = () => TAPS[part.kind](this.chat, node.textContent, part.url);
+      node.onkeydown = (event) => event.key === "Enter" && node.click();
+    }
     if (["spoiler", "expandable_blockquote"].includes(part.kind)) node.onclick = () => node.classList.toggle("open");
     return node;
   }
+}
+
+function search(chat, text) {
+  chat.toast(`Telegram would search for ${text}.`);
 }
 
 function attachment({ id, kind, name, size }) {

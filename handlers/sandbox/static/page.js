@@ -1,16 +1,29 @@
 // Keeps the page in step with the sandbox, and wires up the controls above the chats.
 import { Group, Phone } from "./chat.js";
 import { act, listen } from "./server.js";
+import { Tabs } from "./tabs.js";
 
 const byId = (id) => document.getElementById(id);
 const chats = new Map();
-const showChat = (id) => chats.get(id)?.show();
+const tabs = new Tabs(byId("stage"));
 let state;
+
+function showChat(id, message) {
+  if (!chats.has(id)) return;
+  tabs.mark(chats.get(id));
+  chats.get(id).show(message);
+}
+
+function follow({ chat, message, player }) {
+  if (player) chats.get(state.group.id).viewAs(player);
+  showChat(chat, message);
+}
 
 function open(chat, place) {
   chats.set(chat.id, chat);
   place(chat.node);
   byId("roster").append(chat.tab);
+  tabs.add(chat);
 }
 
 function draw(news) {
@@ -22,19 +35,22 @@ function draw(news) {
     authors.set(player.id, { name: player.name, seat });
     if (!chats.has(player.id)) open(new Phone(player, seat, showChat), (node) => byId("phones").append(node));
   });
-  for (const message of news.messages) chats.get(message.chat).put(message, authors.get(message.sender), news.kept);
+  for (const { chat, id } of news.gone) chats.get(chat).drop(id);
+  for (const message of news.messages) chats.get(message.chat).put(message, authors.get(message.sender));
   for (const player of players) chats.get(player.id).update(player);
-  chats.get(group.id).update(players, hint);
+  chats.get(group.id).update(players);
+  for (const chat of chats.values()) chat.point(hint);
   showHint(hint);
   byId("add").disabled = byId("fill").disabled = news.full;
   for (const option of byId("fill").options) option.disabled = option.value && option.value <= players.length;
 }
 
-function showHint({ text, chat }) {
+function showHint(hint) {
+  const { text, chat } = hint;
   const line = byId("hint");
   if (line.textContent !== text) line.textContent = text;
   line.classList.toggle("urgent", Boolean(chat));
-  line.onclick = () => showChat(chat);
+  line.onclick = () => follow(hint);
 }
 
 // A list that acts on a choice and goes back to its title.
@@ -45,6 +61,13 @@ function menu(id, choose) {
   };
 }
 
+byId("alone").onclick = async ({ target }) => {
+  target.disabled = true;
+  const { toast, alert } = await act({ do: "alone" });
+  target.disabled = false;
+  follow({ chat: state.group.id, player: state.players[0].id });
+  if (toast) chats.get(state.group.id).toast(toast, alert);
+};
 byId("add").onclick = () => act({ do: "add", count: 1 });
 menu("fill", (total) => act({ do: "add", count: total - state.players.length }));
 menu("skip", async (seconds, label) => {

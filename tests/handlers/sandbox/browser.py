@@ -9,10 +9,9 @@ from contextlib import asynccontextmanager
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from handlers.local.time import SkippableClock
 from handlers.sandbox.runtime import listen, open_sandbox
+from tests.handlers.sandbox.clock import StoppedClock
 
-EVENING = 1_800_043_200
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -42,7 +41,7 @@ async def visit(browser, *, seed=1, width=1600, height=900, **options):
     window = await browser.new_context(
         viewport={"width": width, "height": height}, reduced_motion="reduce", timezone_id="UTC", **options
     )
-    clock = SkippableClock(lambda: EVENING)
+    clock = StoppedClock()
     with listen(None) as listener:
         async with open_sandbox(listener, pause=0, clock=clock, dice=random.Random(seed)) as sandbox, window:
             visitor = Visitor(await window.new_page(), sandbox)

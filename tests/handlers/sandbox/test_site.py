@@ -11,7 +11,7 @@ from aiohttp.test_utils import TestClient, TestServer
 
 from handlers.sandbox.actions import Controls
 from handlers.sandbox.autoplay import Autoplay
-from handlers.sandbox.feed import Feed
+from handlers.sandbox.feed import KEPT, Feed
 from handlers.sandbox.hints import next_step
 from handlers.sandbox.room import Room
 from handlers.sandbox.site import Site
@@ -48,6 +48,11 @@ def post(chat, text, *data, edit=None):
     method = "editMessageText" if edit else "sendMessage"
     assert chat.cloud.call(method, params | {"message_id": edit and edit.id})[0] == 200
     return edit or chat.last
+
+
+def post_board(room, *awaited, extra=(), edit=None):
+    mentions = "".join(f' <a href="tg://user?id={player.person.id}">x</a>' for player in awaited)
+    return post(room.group, f"Board{mentions}", *extra, "join:g:1:0:", "menu:g:1:0:", edit=edit)
 
 
 @pytest.mark.parametrize(
@@ -137,12 +142,68 @@ def test_an_open_page_is_sent_only_what_changed(room):
 
 def test_a_ballot_stops_waiting_once_the_bot_has_taken_the_vote(room):
     ana = room.visitor
+    post_board(room, ana)
     ballot = post(ana.person.chat, "Would you rather", "v:g:1:1:a", "v:g:1:1:b")
     post(ana.person.chat, "Would you rather, with a question", "v:g:1:1:a", edit=ballot)
     ana.tap(ballot, "v:g:1:1:a")
     assert next_step(room).text == "Your turn: vote for the lesser evil, on your phone."
     post(ana.person.chat, "You chose A", "v:g:1:1:a", edit=ballot)
     assert ana.turn is None
+
+
+def test_a_deleted_message_leaves_the_page_and_is_no_turn(room):
+    feed, turn = Feed(room), post(room.visitor.person.chat, "Hand", "h:g:1:1:0")
+    feed.news()
+    turn.delete()
+    news = feed.news()
+    assert (news["gone"], news["players"][0]["turn"]) == ([{"chat": turn.chat_id, "id": turn.id}], None)
+
+
+def test_old_messages_leave_the_page_but_a_waiting_turn_stays(room):
+    ana, feed = room.visitor.person, Feed(room)
+    turn = post(ana.chat, "Hand", "h:g:1:1:0")
+    feed.news()
+    for _ in range(KEPT):
+        ana.tell_bot("Hm")
+    news = feed.news()
+    assert [gone["id"] for gone in news["gone"]] == [ana.chat.messages[0].id]
+    assert news["hint"]["message"] == turn.id
+
+
+@pytest.mark.parametrize(("on_the_board", "notice_goes"), [(True, True), (True, False), (False, True)])
+def test_a_pause_is_over_when_the_board_says_so_or_its_notice_goes(room, on_the_board, notice_goes):
+    board = post_board(room, extra=["resume:g:1:0:"] * on_the_board)
+    notice = post(room.group, "Paused", "resume:g:1:0:")
+    assert next_step(room).text == "The game is paused. Tap Resume in the group."
+    if on_the_board:
+        post_board(room, edit=board)
+    if notice_goes:
+        notice.delete()
+    assert next_step(room).text == "The game is on. Follow it in the group."
+
+
+def test_a_reply_with_a_join_button_neither_hides_the_lobby_nor_outlives_the_game(room):
+    del room.players[1:]
+    lobby = post(room.group, "3/16 Ana", "join:g:1:0:", "start:g:1:0:")
+    post(room.group, "Tap Join, then START", "join:g:1:0:")
+    assert (next_step(room).message, next_step(room).button) == (lobby.id, "start:g:1:0:")
+    post(room.group, "Closed", edit=lobby)
+    post(room.group, "Over", "new:g:1:0:")
+    room.visitor.link = "https://t.me/PoisonBot?start=join"
+    assert next_step(room).text == "Tap New game in the group."
+
+
+def test_at_a_full_table_without_the_visitor_someone_seated_starts(room):
+    post(room.group, "3/3 Ben Chloe Dara", "join:g:1:0:", "start:g:1:0:")
+    hint = next_step(room)
+    assert hint.text == "Tap Start in the group, as Ben. The table is full: no seat for Ana."
+    assert hint.player == room.players[1].person.id
+
+
+async def test_playing_alone_leaves_a_game_in_progress_as_it_is(room, act):
+    post_board(room)
+    assert await act("alone") == 200
+    assert (room.telegram.take_updates(), room.players[1].autoplay) == ([], True)
 
 
 async def test_autoplay_joins_and_takes_turns_by_the_verbs_alone(room):
@@ -157,7 +218,7 @@ async def test_autoplay_joins_and_takes_turns_by_the_verbs_alone(room):
         telegram.call("answerCallbackQuery", {"callback_query_id": query["id"], **answer})
         return query["from"]["id"], query["data"]
 
-    post(room.group, "Lobby", "leave:g:1:0:", "join:g:1:0:", "start:g:1:0:")
+    post(room.group, "Lobby 1/16", "leave:g:1:0:", "join:g:1:0:", "start:g:1:0:")
     assert await next_tap(url="https://t.me/PoisonBot?start=g") == (ben.person.id, "join:g:1:0:")
     assert (await telegram.until(lambda: ben.person.chat.messages[-1])).text == "/start g"
     telegram.take_updates()

@@ -4,14 +4,16 @@ import random
 
 import pytest
 
-from handlers.local.time import SkippableClock
+from handlers.sandbox import alone, game
 from handlers.sandbox.hints import next_step
 from handlers.sandbox.runtime import listen, open_sandbox
+from handlers.sandbox.verbs import VOTE, button_of, buttons_for, newest
+from tests.handlers.sandbox.clock import StoppedClock
 
 
 @pytest.fixture
 def clock():
-    return SkippableClock(lambda: 1_800_000_000)
+    return StoppedClock()
 
 
 @pytest.fixture
@@ -19,6 +21,40 @@ async def room(clock):
     with listen(None) as listener:
         async with open_sandbox(listener, pause=0, clock=clock, dice=random.Random(1)) as sandbox:
             yield sandbox.room
+
+
+async def hinted(room, words):
+    """Waits for the hint to say this."""
+    return await room.telegram.until(lambda: hint if words in (hint := next_step(room)).text else None)
+
+
+async def obey(room, words):
+    """Taps the button that the hint points at, as the player it names, and waits for the bot to redraw."""
+    hint = await hinted(room, words)
+    player = next((player for player in room.players if player.person.id == hint.player), room.visitor)
+    message = room.telegram.chats[hint.chat].lookup(hint.message)
+    edits = message.edits
+    player.tap(message, hint.button)
+    await room.telegram.until(lambda: message.edits > edits or message.deleted)
+
+
+def say(room, text):
+    room.visitor.person.say(room.group, text)
+
+
+def by_hand(room):
+    for player in room.players:
+        player.autoplay = False
+
+
+async def play_to_a_ballot(room):
+    """Gives a player who is to vote. Everyone is played by hand."""
+    while True:
+        player = await room.telegram.until(lambda: next((p for p in room.players if p.turn), None))
+        if buttons_for(turn := player.turn, VOTE):
+            return player
+        player.tap(turn, turn.buttons[0].data)
+        await room.telegram.until(lambda player=player, turn=turn: player.turn is not turn)
 
 
 async def test_a_full_table_on_autoplay_plays_a_round_of_two_tap_turns(room):
@@ -40,12 +76,12 @@ async def test_a_visitor_who_wandered_off_is_shown_the_way_back(room, clock):
     ana, until = room.visitor, room.telegram.until
     ana.person.say(room.group, "/newgame 50")
     await until(lambda: "Tap Start" in next_step(room).text)
-    ana.tap(*room.lobby)
+    ana.tap(*room.lobby.start)
     while await until(lambda: ana.way_back or ana.turn) is ana.turn:
         turn = ana.turn
         await until(lambda: not any(player.turn for player in room.players[1:]))
         clock.skip(120)
-        await until(lambda turn=turn: not turn.buttons)
+        await until(lambda turn=turn: ana.turn is not turn)
     assert next_step(room).text == "Ana is away. Tap I’m back on your phone."
     ana.tap(*ana.way_back)
     assert (await until(lambda: ana.turn)).buttons
@@ -61,3 +97,98 @@ async def test_the_hint_does_not_offer_a_new_game_between_two_boards(room):
 
     assert not lobby.buttons
     assert next_step(room).text == "The game is on. Follow it in the group."
+
+
+async def test_after_a_resume_the_hint_is_about_the_turn_again(room):
+    ana, until = room.visitor, room.telegram.until
+    say(room, "/newgame")
+    await obey(room, "Tap Start")
+    before = await until(lambda: ana.turn)
+    say(room, "/pause")
+    await hinted(room, "on your phone. The clock is paused.")
+    ana.tap(*game.resume_button(room.group))
+    again = await until(lambda: ana.turn is not before and not game.resume_button(room.group) and ana.turn)
+    assert (next_step(room).message, "paused" in next_step(room).text) == (again.id, False)
+
+
+async def test_a_ballot_that_is_sent_again_waits_only_for_someone_who_has_not_voted(room):
+    until = room.telegram.until
+    say(room, "/newgame")
+    await hinted(room, "Tap Start")
+    by_hand(room)
+    await obey(room, "Tap Start")
+    voter = await play_to_a_ballot(room)
+    for voted in (False, True):
+        ballot = newest(voter.person.chat, VOTE)
+        if voted:
+            voter.person.tap_data(*ballot)  # Behind the sandbox's back, as a typed vote is.
+            await until(lambda: not voter.turn)
+        voter.person.tell_bot("/hand")
+        await until(lambda old=ballot: (new := newest(voter.person.chat, VOTE)) and new != old)
+        assert (voter.turn is None) == voted
+
+
+async def test_a_full_table_can_start_and_seats_the_rest_when_it_grows(room):
+    say(room, "/newgame")
+    await hinted(room, "Tap Start")
+    room.add_players(12)
+    await room.telegram.until(lambda: room.lobby.full)
+    room.add_players(1)
+    quinn = room.players[-1]
+    await room.telegram.until(lambda: any(tap.answered for tap in quinn.joins.values()))
+    for quinn.autoplay in (False, True):
+        assert next_step(room).text == "Tap Start in the group. The table is full: no seat for Quinn."
+
+    room.visitor.tap(*button_of(room.lobby.message, "settings"))
+    settings = (await room.telegram.until(lambda: newest(room.group, "set"))).message
+    room.visitor.tap(settings, next(button.data for button in settings.buttons if "party" in button.data))
+    await room.telegram.until(lambda: room.lobby.taken == 17)
+    assert next_step(room).text == "Tap Start in the group."
+
+
+async def test_following_the_hint_starts_a_game_when_no_friend_joins(room):
+    by_hand(room)
+    say(room, "/newgame")
+    await obey(room, "Tap Add stand-in in the group. To seat Ben")
+    await obey(room, "Tap Add stand-in")
+    await obey(room, "Tap Start")
+    assert (await hinted(room, "Your turn")).chat == room.visitor.person.id
+
+
+async def test_a_visitor_on_autoplay_with_no_friends_adds_stand_ins(room):
+    by_hand(room)
+    room.visitor.autoplay = True
+    assert (await room.telegram.until(lambda: room.group.find("Round 1"))).from_bot
+
+
+async def test_a_visitor_who_left_the_lobby_is_told_to_join_before_starting(room):
+    say(room, "/newgame")
+    await hinted(room, "Tap Start")
+    room.visitor.tap(*button_of(room.lobby.message, "leave"))
+    await obey(room, "Tap Join")
+    assert next_step(room).text == "Tap Start in the group."
+
+
+async def test_a_game_that_is_short_of_players_points_at_a_stand_in(room):
+    by_hand(room)
+    say(room, "/newgame")
+    await hinted(room, "Tap Add stand-in")
+    for player in room.players[1:3]:
+        player.autoplay = True
+    await obey(room, "Tap Start")
+    await room.telegram.until(lambda: game.board_in(room.group))
+    room.players[1].person.say(room.group, "/leave")
+    room.visitor.autoplay = True
+    await obey(room, "short of players")
+    await room.telegram.until(lambda: room.group.find("Round 2"))
+    assert "short" not in next_step(room).text
+
+
+@pytest.mark.parametrize("friends_joined", [False, True])
+async def test_playing_alone_leaves_the_visitor_with_three_stand_ins(room, friends_joined):
+    if friends_joined:
+        say(room, "/newgame")
+        await hinted(room, "Tap Start")
+    await alone.set_up(room)
+    assert [player for player in room.players if room.lobby.lists(player.person)] == [room.visitor]
+    assert (room.lobby.taken, next_step(room).text) == (4, "Tap Start in the group.")
