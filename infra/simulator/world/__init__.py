@@ -1,5 +1,5 @@
 """The people's side: people, chats and messages. It knows nothing of `api`.
 
-Each module builds on the ones before it: `users`, `content` and `updates` are plain data, `cloud` is what
+Each module builds on the ones before it: `users`, `content` and `updates` hold the data, `cloud` is what
 every chat shares, then come `messages`, `chats` and `groups`, and last `people`, who act on all of them.
 """
