@@ -1,4 +1,4 @@
-"""Which columns of a table, or fields of JSON records, hold the cards."""
+"""Which columns of a grid, or fields of JSON records, hold the cards."""
 
 import re
 from collections.abc import Sequence

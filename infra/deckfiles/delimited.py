@@ -1,4 +1,4 @@
-"""CSV and its kin: whether a text is a table at all, and by which separator."""
+"""CSV and its kin: whether a text is a grid at all, and by which separator."""
 
 import csv
 import re
@@ -8,10 +8,10 @@ from itertools import islice
 
 from infra.deckfiles.columns import Role, role_of
 from infra.deckfiles.entries import Found, check_values, clip
+from infra.deckfiles.grid import Row, body_of, heads_figures, named_header, read_grid
 from infra.deckfiles.limits import MAX_COLUMNS
 from infra.deckfiles.plain import read_plain
 from infra.deckfiles.remarks import DeckRefused, Wording, quoted
-from infra.deckfiles.table import Row, body_of, heads_figures, named_header, read_table
 
 SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
@@ -24,20 +24,20 @@ _PROSE_MARK = re.compile(r"[,;|] |(?<=\d),(?=\d{3}\b)")
 
 
 def read_lines(lines: list[str], *, named_csv: bool) -> Found:
-    """A table if the lines make one, and otherwise a plain list."""
+    """A grid if the lines make one, and otherwise a plain list."""
     hint = _EXCEL_HINT.fullmatch(lines[0])
     if hint:
         lines = ["", *lines[1:]]
     separator = hint[1] if hint and hint[1] in SEPARATORS else _separator(lines, named_csv)
     if separator:
         check_values(sum(line.count(separator) + 1 for line in lines))
-        return read_table(_table(lines, separator))
+        return read_grid(_grid(lines, separator))
     top = _single_column(_sample(lines))
     header = named_header(top)
     # In a text file, only quotes or our own header show that this is CSV.
     is_csv = named_csv or (header is not None and top[header].role is Role.EXPORT)
     if header is not None and (is_csv or (header == 0 and any(line.startswith('"') for line in lines))):
-        return read_table(_single_column(lines))
+        return read_grid(_single_column(lines))
     return read_plain(_cells(lines) if is_csv else lines)
 
 
@@ -55,7 +55,7 @@ def _separator(lines: Sequence[str], named_csv: bool) -> str | None:
 
 
 def _evidence(sample: Sequence[str], separator: str, named_csv: bool) -> int:
-    """How surely the separator makes a table of these lines: 0 for not at all."""
+    """How surely the separator makes a grid of these lines: 0 for not at all."""
     check_values(sum(line.count(separator) for line in sample))
     records = [(line, cells) for line, cells in _records(sample, separator, strict=False) if any(cells)]
     rows = [row for line, cells in records if (row := _row(line, cells[:MAX_COLUMNS]))]
@@ -95,7 +95,7 @@ def _reads_as_names(row: Row, below: Sequence[Row]) -> bool:
     return (opens_well or heads_figures(row, below)) and all(len(name.split()) <= 2 for name in names)
 
 
-def _table(lines: Sequence[str], separator: str) -> list[Row]:
+def _grid(lines: Sequence[str], separator: str) -> list[Row]:
     try:
         records = list(_records(lines, separator, strict=True))
     except DeckRefused:

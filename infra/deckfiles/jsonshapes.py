@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from infra.deckfiles.columns import Column, Role, bare_pair, choose, is_prose, role_of, squash
 from infra.deckfiles.entries import Found, NotText, check_columns, check_values, clip
+from infra.deckfiles.grid import Row, named_header, read_grid
 from infra.deckfiles.limits import MAX_ENTRIES
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording, listed, quoted
-from infra.deckfiles.table import Row, named_header, read_table
 
 _WHITE = ("white", "whitecards", "responses")
 _BLACK = ("black", "blackcards", "calls")
@@ -20,9 +20,9 @@ def read_json(value: object) -> Found:
     items = list(_items(value, found))
     check_values(len(items), MAX_ENTRIES)
     if (rows := _as_rows(items)) is not None:
-        table = read_table(rows)
-        table.by_line, table.notes = False, found.notes + table.notes
-        return table
+        grid = read_grid(rows)
+        grid.by_line, grid.notes = False, found.notes + grid.notes
+        return grid
     records = {place: _fields(item) for place, item in enumerate(items, 1) if isinstance(item, dict)}
     keys = _card_keys(records.values(), found)
     for place, item in enumerate(items, 1):
@@ -175,7 +175,7 @@ def _add_record(record: Mapping[str, str], keys: Mapping[str, int], place: int, 
 
 
 def _as_rows(items: Sequence[object]) -> list[Row] | None:
-    """Lists of lists are a table if they have a header, or figures beside the text."""
+    """Lists of lists are a grid if they have a header, or figures beside the text."""
     lists = [item for item in items if isinstance(item, list)]
     if not lists or len(lists) < len(items):
         return None

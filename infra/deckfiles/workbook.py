@@ -15,9 +15,9 @@ from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
 
 from infra.deckfiles.columns import Role, role_of
 from infra.deckfiles.entries import Found, NotText, check_values, clip
+from infra.deckfiles.grid import Row, named_header, read_grid
 from infra.deckfiles.limits import MAX_BYTES
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording, listed, quoted
-from infra.deckfiles.table import Row, named_header, read_table
 
 MAX_PARTS = 1000
 _OTHER_ARCHIVES = {"word/document.xml": "docx", "content.xml": "ods, odt", "ppt/presentation.xml": "pptx"}
@@ -49,7 +49,7 @@ def read_workbook(content: bytes) -> Found:
         raise DeckRefused(Wording.WHICH_SHEET, names=listed(map(quoted, chosen)))
     if not chosen:
         return Found()
-    found = read_table(sheets[chosen[0]])
+    found = read_grid(sheets[chosen[0]])
     if ignored := listed(quoted(name) for name in sheets if name != chosen[0]):
         found.notes.append(Remark(Wording.SHEETS_IGNORED, {"used": quoted(chosen[0]), "ignored": ignored}))
     return found

@@ -48,7 +48,7 @@ def understated(content):
     return content[:size] + struct.pack("<I", 100) + content[size + 4 :]
 
 
-def test_a_workbook_is_known_by_its_content_and_read_like_any_table():
+def test_a_workbook_is_known_by_its_content_and_read_like_any_grid():
     rows = [
         ["Our deck"],
         [],

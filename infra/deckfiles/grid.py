@@ -1,4 +1,4 @@
-"""Cards from rows of cells, whether they came from CSV, a worksheet or JSON."""
+"""Cards from a grid: rows of cells, whether they came from CSV, a worksheet or JSON."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ def body_of(rows: Sequence[Row]) -> tuple[Row | None, int]:
         return rows[index], index + 1
     top = rows[:HEADER_WITHIN]
     start = next((index for index, row in enumerate(top) if len(row.cells) > 1), 0)
-    # Lone cells above the table are titles, unless they sit in its column of text.
+    # Lone cells above the grid are titles, unless they sit in its column of text.
     if start and not _titles(rows[:start], rows[start:]):
         start = 0
     if rows and heads_figures(rows[start], rows[start + 1 : start + HEADER_WITHIN]):
@@ -64,7 +64,7 @@ def body_of(rows: Sequence[Row]) -> tuple[Row | None, int]:
     return None, start
 
 
-def read_table(rows: Sequence[Row]) -> Found:
+def read_grid(rows: Sequence[Row]) -> Found:
     header, start = body_of(rows)
     names = header.cells if header else {}
     found = Found(headings=[row.first for row in rows[:start] if row is not header])
@@ -101,8 +101,8 @@ def _is_comment(row: Row) -> bool:
     return len(row.cells) == 1 and row.cells.get(0, "").startswith("# ")
 
 
-def _titles(above: Sequence[Row], table: Sequence[Row]) -> bool:
-    top = table[:HEADER_WITHIN]
+def _titles(above: Sequence[Row], grid: Sequence[Row]) -> bool:
+    top = grid[:HEADER_WITHIN]
     if sum(len(row.cells) > 1 for row in top) <= len(top) / 2:
         return False
     apart = top[0].line > above[-1].line + 1

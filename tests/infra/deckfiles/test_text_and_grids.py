@@ -22,7 +22,7 @@ def wordings(deck):
     return [note.wording for note in deck.notes]
 
 
-def table(rows, separator=","):
+def as_csv(rows, separator=","):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
     return text.getvalue()
@@ -110,7 +110,7 @@ def test_text_is_never_split_at_commas(lines):
 )
 def test_ids_and_votes_are_not_cards(top, separator, name):
     rows = [[number, card, 7] for number, card in enumerate(CARDS, 1)]
-    assert read(table(top + rows, separator), name).cards == CARDS
+    assert read(as_csv(top + rows, separator), name).cards == CARDS
 
 
 @pytest.mark.parametrize(
@@ -118,26 +118,26 @@ def test_ids_and_votes_are_not_cards(top, separator, name):
 )
 def test_both_columns_of_a_pair_are_cards(pair):
     rows = [[pair[1], "votes_a", pair[0]], [CARDS[1], 3, CARDS[0]], [CARDS[3], 4, CARDS[2]], ["Total", 7, ""]]
-    assert read(table(rows), "deck.csv").cards == CARDS
+    assert read(as_csv(rows), "deck.csv").cards == CARDS
 
 
 @pytest.mark.parametrize(
     "top", ["", "card\n", "Our deck\n\nText\n", "# From\n# the app\ncard\n", "sep=;\ncard\n"]
 )
 def test_one_column_is_read_whether_or_not_its_commas_are_quoted(top):
-    assert read(top + table([card] for card in CARDS), "deck.csv").cards == CARDS
+    assert read(top + as_csv([card] for card in CARDS), "deck.csv").cards == CARDS
     if "sep" not in top:
         assert read(top + "\n".join(CARDS), "deck.csv").cards == CARDS
 
 
-def test_a_space_after_each_comma_does_not_hide_a_table_or_make_one():
+def test_a_space_after_each_comma_does_not_hide_a_grid_or_make_one():
     for header in ("id, card", "n, horror"):
         assert read(f"{header}\n1, Cry\n2, Hop", "deck.csv").cards == ["Cry", "Hop"]
     lines = ["Cry", "Call, text, or email your ex", "Hop"]
     assert read("\n".join(lines), "deck.csv").cards == lines
 
 
-def test_a_table_copied_as_markdown_is_read():
+def test_a_grid_copied_as_markdown_is_read():
     assert read("# Deck\n\n| # | Card |\n|--|:--|\n| 1 | Eat a slug |\n| 2 | Cry |", "a.md").cards == [
         "Eat a slug",
         "Cry",
@@ -166,7 +166,7 @@ def test_other_columns_of_text_are_named_in_a_note():
         ("1,2\n3,4\n", "no cards"),
     ],
 )
-def test_a_table_that_could_be_misread_is_refused_with_the_cause(text, cause):
+def test_a_grid_that_could_be_misread_is_refused_with_the_cause(text, cause):
     with pytest.raises(DeckRefused, match=cause):
         read(text, "deck.csv")
 
