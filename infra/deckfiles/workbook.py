@@ -96,8 +96,7 @@ def _weight(xml: bytes) -> int:
 def _sheets(archive: io.BytesIO) -> tuple[dict[str, list[Row]], set[str]]:
     """The rows of each sheet that has any, and the names of the hidden ones.
 
-    These are the steps of `load_workbook`, less styles and charts. Its rows are not used, because it
-    fills the gaps between cells: one cell in a far corner makes seventeen billion.
+    These are the steps of `load_workbook`, less styles and charts, which were not unpacked.
     """
     reader: Any = ExcelReader(archive, read_only=True, data_only=True, keep_links=False)
     with reader.archive:
@@ -116,6 +115,8 @@ def _sheets(archive: io.BytesIO) -> tuple[dict[str, list[Row]], set[str]]:
 
 
 def _rows(source: IO[bytes], strings: list[str]) -> list[Row]:
+    # This parser is private, hence the pin on openpyxl. The public `iter_rows` pads a row to its last
+    # cell, 16,384 at worst, and gives a formula that was never worked out as an empty cell.
     parser: Any = WorkSheetParser(source, strings, data_only=True)
     rows = []
     for _, element in iterparse(source, forbid_dtd=True):
