@@ -123,6 +123,7 @@ Resources:
 
   Webhook:
     Type: AWS::Serverless::Function
+    DependsOn: [Courier, Clock] # Updated last, so that those who read what it writes are ready for it.
     Metadata: {BuildMethod: makefile, ContextPath: ., WorkingDirectory: .}
     Properties:
       Description: Applies each update from Telegram to its game

@@ -171,3 +171,7 @@ def test_bytecode_is_compiled_for_the_runtime_and_processor_that_the_template_na
     function = TEMPLATE["Globals"]["Function"]
     assert function["Runtime"] == f"python{make['LAMBDA_PYTHON_VERSION']}"
     assert function["Architectures"] == [make["LAMBDA_PROCESSOR"].replace("aarch64", "arm64")]
+
+
+def test_the_webhook_is_updated_after_the_functions_that_read_what_it_writes():
+    assert set(TEMPLATE["Resources"]["Webhook"]["DependsOn"]) == {"Courier", "Clock"}

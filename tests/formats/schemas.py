@@ -1,4 +1,4 @@
-"""The frozen shape of each format. `python -m tests.formats.schemas` writes those that no release has used."""
+"""The frozen shape of each format. `make schemas` writes those that no release has used."""
 
 import importlib
 import json

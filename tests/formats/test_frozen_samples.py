@@ -80,7 +80,11 @@ def as_format_1(kind, new):
 def request_as_format_1(new):
     quote = new.get("quote") or {}
     return {
-        **{"query": None, "message": None, "addressee": "", "file": None, "text": new.get("argument")},
+        "query": None,
+        "message": None,
+        "addressee": "",
+        "file": None,
+        "text": new.get("argument"),
         **new,
         **new["sender"],
         **new["origin"],

@@ -16,7 +16,8 @@ WITH_A_NEW_HOUSE_RULE = """
 import pathlib, sys, types
 options = sys.modules["core.state.options"] = types.ModuleType("core.state.options")
 source = pathlib.Path("core/state/options.py").read_text(encoding="utf-8")
-exec(source.replace("class HouseRule(StrEnum):", "class HouseRule(StrEnum):\\n    NEW = 'new'"), vars(options))
+enum = "class HouseRule(StrEnum):"
+exec(source.replace(enum, enum + "\\n    NEW = 'new'"), vars(options))
 from tests.formats.schemas import complaint, kinds
 print(*sorted(filter(None, map(complaint, kinds()))), sep="\\n")
 """
@@ -29,7 +30,7 @@ def test_each_kind_has_the_shape_that_its_format_stands_for(kind):
 
 
 def test_every_released_format_keeps_its_schema():
-    assert [format for format in released() if not file_of(*format).exists()] == []
+    assert [each for each in released() if not file_of(*each).exists()] == []
 
 
 def test_a_new_field_is_noticed():
