@@ -74,7 +74,7 @@ def test_a_stand_in_judge_answers_with_a_stock_line(world):
 
 def test_in_two_groups_at_once_each_move_goes_to_the_right_game(world):
     home = Party(world, 3, "Home")
-    work = Party(world, home.people, "UnitOfWork")
+    work = Party(world, home.people, "Work")
     for party in (home, work):
         party.start("50")
     judge = home.judge
@@ -85,8 +85,8 @@ def test_in_two_groups_at_once_each_move_goes_to_the_right_game(world):
         party.play_until("v")
 
     which = home.tell(asker, "/ask Is it sticky?")
-    assert sorted(which.labels) == ["Home", "UnitOfWork"]
-    taps = [asker.tap(which, title) for title in ("Home", "UnitOfWork")]
+    assert sorted(which.labels) == ["Home", "Work"]
+    taps = [asker.tap(which, title) for title in ("Home", "Work")]
     world.settle()
     assert "no longer works" in taps[1].text
     at_home = judge.chat.last
@@ -96,10 +96,10 @@ def test_in_two_groups_at_once_each_move_goes_to_the_right_game(world):
     assert ("Very" in home.board.text, "Very" in work.board.text) == (True, False)
     confirm = home.tell(judge, "Slightly")
     assert "Slightly" not in work.board.text
-    home.tap(judge, "UnitOfWork", confirm)
+    home.tap(judge, "Work", confirm)
     assert ("Slightly" in home.board.text, "Slightly" in work.board.text) == (False, True)
 
-    home.tap(asker, "UnitOfWork", home.tell(asker, "/leave"))
+    home.tap(asker, "Work", home.tell(asker, "/leave"))
     assert (home.game.is_present(asker.id), work.game.is_present(asker.id)) == (True, False)
 
 

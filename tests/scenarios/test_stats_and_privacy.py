@@ -6,7 +6,7 @@ DAY = 24 * 3600
 
 
 def test_a_game_counts_once_in_its_own_group_and_stand_ins_are_on_no_leaderboard(world, party):
-    other = Party(world, party.people, "UnitOfWork")
+    other = Party(world, party.people, "Work")
     party.open("3").tap(party.host, "Add stand-in")
     party.tap(party.host, "Start")
     party.play_to_the_end()
@@ -41,7 +41,7 @@ def test_the_end_has_the_score_sheet_and_a_chart_whose_caption_has_the_names(par
 
 def test_forgetme_asks_once_then_removes_the_name_everywhere_and_the_game_goes_on(world):
     home = Party(world, ["Ana", "Ben", "Zebedee"], "Home")
-    work, club = Party(world, home.people, "UnitOfWork"), Party(world, home.people, "Club")
+    work, club = Party(world, home.people, "Work"), Party(world, home.people, "Club")
     zebedee = home.people[2]
     picker = home.tell(zebedee, "/birthday")
     home.tap(zebedee, "July", picker)
