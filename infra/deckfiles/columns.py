@@ -1,7 +1,7 @@
 """Which columns of a grid, or fields of JSON records, hold the cards."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
@@ -23,13 +23,15 @@ class Role(IntEnum):
 
 
 _SIDE = "(?:[a-d1-4]|one|two|first|second|left|right|red|blue)"
-_OPTION = "(?:option|opt|choice|card|poison|answer|side|text|rather|wouldyourather)"
+_OPTION = (
+    "(?:opt(?:ion)?|choice|card|poison|answer|side|text|(?:wouldyou)?rather|wyr|question|dilemma|scenario)"
+)
 _ROLES = (
     (Role.OPTION, rf"(?:{_OPTION}{_SIDE}|{_SIDE}{_OPTION}|option\d+)(?:text)?"),
     (Role.CARD, "(?:white|custom|my)?(?:cards?|texts?|poisons?){1,2}"),
     (
         Role.LIKELY,
-        "(?:question|option|choice|dilemma|response|answer|sentence|prompt|white)s?(?:text)?"
+        "(?:question|option|choice|dilemma|response|answer|sentence|prompt|white|black)s?(?:cards?)?(?:text)?"
         "|content|wouldyourather|wyr|card(?:name|title|content|description)|(?:card|text|poison)en(?:glish)?",
     ),
 )
@@ -43,8 +45,13 @@ _BARE_PAIRS = (
     {"red", "blue"},
     {"first", "second"},
     {"either", "or"},
+    {"wouldyourather", "or"},
 )
-_LETTER = re.compile(r"[^\W\d_]")
+# Other games have two kinds of card: prompts, which are black, and their answers, which are white.
+_PROMPT = re.compile("(black|call|prompt|question|q|b)s?(?:cards?)?(?:text)?")
+_ANSWER = re.compile("(white|response|answer|a|w)s?(?:cards?)?(?:text)?")
+_PROMPT_FLAG = re.compile("is(?:black|prompt|question)(?:card)?|black|pick|numanswers|blanks")
+_LETTER = re.compile(r"[^\W\d_]|\?\?")  # Letters that a save has lost must be read, to be refused.
 # Codes such as c-017, dates, links and flags have letters but are not prose.
 _CODE = re.compile(r"(?=\S*\d)[!-~]+|https?://\S+|true|false|yes|no|n/?a|null|none|nan", re.IGNORECASE)
 _SAMPLE = 200
@@ -95,8 +102,51 @@ def bare_pair(names: Sequence[str]) -> set[str]:
     return next((pair for pair in _BARE_PAIRS if pair <= present), set())
 
 
+def prompt_names(names: Iterable[str]) -> set[str]:
+    """Those of the names that mean prompts. "Questions" does only beside "answers", and "B" beside "W"."""
+    kinds = {name: squash(name) for name in names}
+    answers = {match[1] for kind in kinds.values() if (match := _ANSWER.fullmatch(kind))}
+    return {
+        name
+        for name, kind in kinds.items()
+        if (match := _PROMPT.fullmatch(kind))
+        and (match[1] == "black" or ("w" in answers if match[1] == "b" else answers))
+    }
+
+
+def prompt_marks(columns: Collection[Column]) -> dict[Column, set[str]]:
+    """The columns that give each row's kind, with the values that mark a prompt."""
+    marks = {}
+    for column in columns:
+        values = set(column.cells)
+        if _PROMPT_FLAG.fullmatch(squash(column.name)) and not any(map(is_prose, values)):
+            marks[column] = {value for value in values if squash(value) not in ("0", "false", "no")}
+        elif (
+            len(columns) > 1
+            and len(values) <= 4
+            and any(_ANSWER.fullmatch(squash(value)) for value in values)
+        ):
+            marks[column] = prompt_names(values)
+    return {column: values for column, values in marks.items() if values}
+
+
+def could_pair(firsts: Sequence[str], seconds: Sequence[str]) -> bool:
+    """Whether two sides are alike, as a card and its category or its score are not."""
+    sides = (firsts, seconds)
+    varied = all(len(set(filter(is_prose, side))) > len(firsts) / 2 for side in sides)
+    shorter, longer = sorted(sum(map(len, side)) for side in sides)
+    return varied and longer < 2.5 * shorter
+
+
 def choose(columns: Sequence[Column], found: Found) -> list[Column]:
     """One column, or the options of a pair. Refuses rather than guess between several."""
+    names = prompt_names(c.name for c in columns if c.named and c.role >= Role.LIKELY)
+    # Questions that offer a choice are not prompts, whatever stands beside them.
+    prompts = [
+        c for c in columns if c.name in names and sum(" or " in x for x in c.cells) <= len(c.cells) / 2
+    ]
+    found.prompts += sum(len(column.cells) for column in prompts)
+    columns = [column for column in columns if column not in prompts]
     prose = [c for c in columns if c.role > Role.BOOKKEEPING and c.share(prose=True) >= 0.5]
     # A name is trusted unless its column is all figures: "card" may number the cards beside "text".
     worded = [c for c in columns if not c.cells or c.share(prose=False) > 0]
@@ -111,7 +161,11 @@ def choose(columns: Sequence[Column], found: Found) -> list[Column]:
         or [c for c in columns if c.cells and c.role >= Role.CARD]
         or (list(columns) if len(columns) == 1 and columns[0].role > Role.BOOKKEEPING else [])
     )
-    if len(rivals) > 1 and not all(c in options or c.role is Role.OPTION for c in rivals):
+    if (
+        len(rivals) > 1
+        and not all(c in options or c.role is Role.OPTION for c in rivals)
+        and not _unnamed_pair(rivals)
+    ):
         raise DeckRefused(Wording.WHICH_COLUMN, names=listed(quoted(c.name) for c in rivals))
     chosen = set(rivals)
     if ignored := listed(quoted(c.name) for c in prose if c not in chosen):
@@ -120,10 +174,18 @@ def choose(columns: Sequence[Column], found: Found) -> list[Column]:
     return sorted(rivals, key=_side)
 
 
+def _unnamed_pair(rivals: Sequence[Column]) -> bool:
+    """A first row of only a word or two a cell is more likely a header, whose names are unknown."""
+    unnamed = (
+        len(rivals) == 2 and not any(c.named for c in rivals) and any(c.name.count(" ") > 1 for c in rivals)
+    )
+    return unnamed and could_pair(rivals[0].cells, rivals[1].cells)
+
+
 def _side(column: Column) -> int:
     """Option A comes before option B, however the file orders its keys."""
     name = re.sub(_OPTION, "", squash(column.name)) or squash(column.name)
-    return 0 if name in ("a", "1", "one", "first", "left", "this", "either") else 1
+    return 0 if name in ("a", "1", "one", "first", "left", "this", "either", "wouldyourather") else 1
 
 
 def _filled(columns: list[Column]) -> list[Column]:

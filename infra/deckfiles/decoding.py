@@ -3,7 +3,8 @@
 import codecs
 import re
 
-from infra.deckfiles.remarks import DeckRefused, Remark, Wording
+from infra.deckfiles.limits import MAX_VALUES
+from infra.deckfiles.remarks import DeckRefused, Remark, Wording, listed, quoted
 
 _SAMPLE = 8192
 _OTHER_KINDS = {
@@ -17,9 +18,13 @@ _OTHER_KINDS = {
     "xls, doc": rb"\xd0\xcf\x11\xe0",
     "gzip": rb"\x1f\x8b",
     "RAR": rb"Rar!\x1a",
+    "ISO-2022": rb"[^\x1b]{0,8192}+\x1b\$[B@)]",
     "7z": rb"7z\xbc\xaf",
 }
-_MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|svg|table)\b", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"\s*<(?:(?:\?xml|!doctype|html|svg|table)\b|\w+(?:\s+\w+=[^<>]*)?>\s*\n\s*<\w|(?!span|strong)\w{4,}>\s*<\w)",
+    re.IGNORECASE,
+)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -29,6 +34,9 @@ _MARKS = (
 )
 # Damaged UTF-8, or a whole word of high bytes as in Cyrillic and Asian code pages.
 _NOT_WESTERN = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80|\xf0\x9f|[\xc0-\xff]{4}|[\x80-\xff]{6}")
+# What other code pages turn into in Windows-1252: an accented capital or a sign inside a word, or two signs.
+_SIGN = "[‚ƒ„†‡ˆ‰‹›¡¢£¤¥¦§¨¬¯±³¶¸¹¼¾¿÷]"
+_MISREAD = re.compile(rf"[a-z][À-ÖØ-ÞŠŒŽŸ‚ƒ]|[^\W\d_]{_SIGN}[^\W\d_]|¡[¢-¾]|{_SIGN}(?![¡¿£]){_SIGN}|\ufffd")
 _FENCE = re.compile(r"```\w*+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 
@@ -45,9 +53,10 @@ def decode(content: bytes) -> tuple[str, list[Remark]]:
         text = content.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         if encoding or _NOT_WESTERN.search(content):
-            raise _unreadable(error) from None
+            raise _unreadable(error.object[: error.start].decode(error.encoding, "replace")) from None
         text = _western(content)
-        notes.append(Remark(Wording.LEGACY_ENCODING))
+        words = dict.fromkeys(word for word in text[:MAX_VALUES].split() if not word.isascii())
+        notes.append(Remark(Wording.LEGACY_ENCODING, {"examples": listed(map(quoted, words))}))
     text = text.lstrip("\ufeff")
     for ending in ("\r\r\n", "\r\n", "\r"):
         text = text.replace(ending, "\n")
@@ -84,12 +93,11 @@ def _refuse_binary(sample: str) -> None:
 
 
 def _western(content: bytes) -> str:
-    try:
-        return content.decode("cp1252")
-    except UnicodeDecodeError as error:
-        raise _unreadable(error, "latin-1") from None
+    text = content.decode("cp1252", "replace")
+    if misread := _MISREAD.search(text):
+        raise _unreadable(text[: misread.start()])
+    return text
 
 
-def _unreadable(error: UnicodeDecodeError, encoding: str | None = None) -> DeckRefused:
-    before = error.object[: error.start].decode(encoding or error.encoding, "replace")
+def _unreadable(before: str) -> DeckRefused:
     return DeckRefused(Wording.BAD_ENCODING, line=max(before.count("\n"), before.count("\r")) + 1)

@@ -10,6 +10,7 @@ from infra.deckfiles.columns import Role, role_of
 from infra.deckfiles.entries import Found, check_values, clip
 from infra.deckfiles.grid import Row, body_of, heads_figures, named_header, read_grid
 from infra.deckfiles.limits import MAX_COLUMNS
+from infra.deckfiles.looks import refuse_code
 from infra.deckfiles.plain import read_plain
 from infra.deckfiles.remarks import DeckRefused, Wording, quoted
 
@@ -23,8 +24,15 @@ _MARKDOWN_RULE = re.compile(r"[|:\s]*+-[-|:\s]*+")
 _PROSE_MARK = re.compile(r"[,;|] |(?<=\d),(?=\d{3}\b)")
 
 
-def read_lines(lines: list[str], *, named_csv: bool) -> Found:
+def read_lines(lines: list[str], name: str) -> Found:
     """A grid if the lines make one, and otherwise a plain list."""
+    named_csv = name.endswith((".csv", ".tsv"))
+    top = _single_column(_sample(lines))
+    header = named_header(top)
+    exported = header is not None and top[header].role is Role.EXPORT
+    if not exported:
+        # A cell in quotes, before an empty one, would pass for an item of a program's list.
+        refuse_code([line.rstrip(",;") for line in lines] if named_csv else lines, name)
     hint = _EXCEL_HINT.fullmatch(lines[0])
     if hint:
         lines = ["", *lines[1:]]
@@ -32,13 +40,10 @@ def read_lines(lines: list[str], *, named_csv: bool) -> Found:
     if separator:
         check_values(sum(line.count(separator) + 1 for line in lines))
         return read_grid(_grid(lines, separator))
-    top = _single_column(_sample(lines))
-    header = named_header(top)
     # In a text file, only quotes or our own header show that this is CSV.
-    is_csv = named_csv or (header is not None and top[header].role is Role.EXPORT)
-    if header is not None and (is_csv or (header == 0 and any(line.startswith('"') for line in lines))):
+    if named_csv or exported or (header == 0 and any(line.startswith('"') for line in lines)):
         return read_grid(_single_column(lines))
-    return read_plain(_cells(lines) if is_csv else lines)
+    return read_plain(lines)
 
 
 def _sample(lines: Sequence[str]) -> list[str]:
@@ -84,6 +89,9 @@ def _evidence(sample: Sequence[str], separator: str, named_csv: bool) -> int:
         return int(regular) + (separator == "\t")
     if separator == "\t":
         return int(uniform and all(len(row.cells) > 1 for row in body))
+    # Two cells between bars are left to be split as a sentence is, unless the first is a number.
+    if separator == "|" and len(split) == len(body) > 1:
+        return int(all(len(row.cells) > 2 or 0 not in row.cells or row.first.isdigit() for row in body))
     return int(len(tight) == len(body) > 1 and all(row.cells.get(0, "").isdigit() for row in body))
 
 

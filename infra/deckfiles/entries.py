@@ -1,7 +1,7 @@
 """What each form of file yields, before the rules that all forms share."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from infra.deckfiles.limits import MAX_CARD_LENGTH, MAX_CARDS, MAX_COLUMNS, MAX_ENTRIES, MAX_VALUES, tidy
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording
@@ -35,6 +35,24 @@ class Found:
     prompts: int = 0
     notes: list[Remark] = field(default_factory=list)
     by_line: bool = True
+    doubts: list[str] = field(default_factory=list)
+    """Entries that are kept, but may not be cards."""
+    exact: bool = False
+    """It is our own export, whose every cell is a card as it stands."""
+    headless: bool = False
+    """Nothing stands above the first entry, so it could be a title."""
+    titled: bool = False
+    """The first entry also looks like one."""
+    label: Remark = field(default_factory=lambda: Remark(Wording.AS_READ))
+    others: list["Found"] = field(default_factory=list)
+
+    def offer(self, own: Remark, label: Remark, entries: list[Entry]) -> None:
+        """Adds another reading, with what is known so far. `own` names this reading, if nothing has yet."""
+        if len(self.entries) > 2 * MAX_CARDS:  # Each reading costs as much time and memory as the first.
+            return
+        self.label = own if self.label.wording is Wording.AS_READ else self.label
+        other = Found([*entries], [*self.headings], self.not_text, self.prompts, [*self.notes], self.by_line)
+        self.others.append(replace(other, label=label))
 
     def add(self, text: str, place: int, *, whole: bool = False) -> None:
         if isinstance(text, NotText):

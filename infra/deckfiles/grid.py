@@ -3,9 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from infra.deckfiles.columns import Column, Role, bare_pair, choose, has_letters, is_prose, role_of, squash
-from infra.deckfiles.entries import Found, NotText, check_columns
+from infra.deckfiles.columns import (
+    Column,
+    Role,
+    bare_pair,
+    choose,
+    has_letters,
+    is_prose,
+    prompt_marks,
+    role_of,
+    squash,
+)
+from infra.deckfiles.entries import Entry, Found, NotText, check_columns
 from infra.deckfiles.export import unguard
+from infra.deckfiles.remarks import Remark, Wording
 
 HEADER_WITHIN = 12
 """Rows with something in them."""
@@ -39,7 +50,8 @@ def named_header(rows: Sequence[Row]) -> int | None:
             return index
     single = sum(len(row.cells) == 1 for row in top) > len(top) / 2
     for index, row in enumerate(top):
-        if len(row.cells) > 1 and row.role >= Role.LIKELY and all(map(_could_name, row.cells.values())):
+        names = len(row.cells) > 1 and row.role >= Role.LIKELY and all(map(_could_name, row.cells.values()))
+        if names and not _states_kind(row, top):
             return index
     for index, row in enumerate(top):
         # Further down a plain list, "Poison" is more likely a card than a header.
@@ -77,14 +89,31 @@ def read_grid(rows: Sequence[Row]) -> Found:
         for index, cell in row.cells.items():
             columns.setdefault(index, Column(cell, named=False)).cells.append(cell)
         check_columns(len(columns))
-    chosen = choose([columns[index] for index in sorted(columns)], found)
-    ranks = {column: rank for rank, column in enumerate(chosen)}
+    marks = prompt_marks(columns.values())
+    chosen = choose([columns[index] for index in sorted(columns) if columns[index] not in marks], found)
+    found.exact = any(column.role is Role.EXPORT for column in chosen)
+    found.headless = not start
+    sides: dict[Column, list[Entry]] = {column: [] for column in chosen}
     for row in body:
-        for _, index in sorted((ranks[columns[i]], i) for i in row.cells if columns[i] in ranks):
-            exported = columns[index].role is Role.EXPORT
-            cell = unguard(row.cells[index]) if exported else row.cells[index]
-            found.add(cell, row.line, whole=exported or len(chosen) > 1)
+        cells = {columns[index]: cell for index, cell in row.cells.items()}
+        if any(cells.get(column) in values for column, values in marks.items()):
+            found.prompts += 1
+            continue
+        for column in filter(cells.__contains__, chosen):
+            cell, count = cells[column], len(found.entries)
+            found.add(unguard(cell) if found.exact else cell, row.line, whole=len(chosen) > 1)
+            sides[column] += found.entries[count:]
+    if len(chosen) == 2 and not header:
+        for label, column in zip((Wording.FIRST_COLUMN, Wording.SECOND_COLUMN), chosen, strict=True):
+            found.offer(Remark(Wording.BOTH_COLUMNS), Remark(label), sides[column])
+        found.notes.append(Remark(Wording.PAIRED))
     return found
+
+
+def _states_kind(row: Row, top: Sequence[Row]) -> bool:
+    """A cell is no name of a column if most rows open with "Prompt" or "Response"."""
+    kinds = sum(role_of(other.first) is Role.LIKELY and len(other.cells) > 1 for other in top)
+    return role_of(row.first) is Role.LIKELY and kinds > max(2, len(top) * 0.8)
 
 
 def _is_total(row: Row) -> bool:

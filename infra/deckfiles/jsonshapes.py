@@ -3,15 +3,28 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from infra.deckfiles.columns import Column, Role, bare_pair, choose, is_prose, role_of, squash
+from infra.deckfiles.columns import (
+    Column,
+    Role,
+    bare_pair,
+    choose,
+    is_prose,
+    prompt_marks,
+    prompt_names,
+    role_of,
+    squash,
+)
 from infra.deckfiles.entries import Found, NotText, check_columns, check_values, clip
 from infra.deckfiles.grid import Row, named_header, read_grid
 from infra.deckfiles.limits import MAX_ENTRIES
-from infra.deckfiles.remarks import DeckRefused, Remark, Wording, listed, quoted
+from infra.deckfiles.remarks import Remark, Wording, listed, quoted
 
 _WHITE = ("white", "whitecards", "responses")
 _BLACK = ("black", "blackcards", "calls")
 _OPTIONS = ("options", "choices", "answers")
+_ABOUT = re.compile(
+    "(?:tag|author|credit|source|categorie|language|keyword|rule|instruction|note|player)s?|meta(?:data)?"
+)
 _PICTURE = re.compile(r"\[img\]", re.IGNORECASE)
 
 
@@ -24,10 +37,15 @@ def read_json(value: object) -> Found:
         grid.by_line, grid.notes = False, found.notes + grid.notes
         return grid
     records = {place: _fields(item) for place, item in enumerate(items, 1) if isinstance(item, dict)}
-    keys = _card_keys(records.values(), found)
+    columns = _columns(records.values())
+    marks = prompt_marks(columns.values())
+    chosen = choose([column for column in columns.values() if column not in marks], found)
+    keys = {squash(column.name): rank for rank, column in enumerate(chosen)}
     for place, item in enumerate(items, 1):
         if isinstance(item, _White):
             found.add(NotText(item) if _PICTURE.match(item) else item, place, whole=True)
+        elif any(cell in marks.get(columns[squash(key)], ()) for key, cell in records.get(place, {}).items()):
+            found.prompts += 1
         elif isinstance(item, dict):
             _add_record(records[place], keys, place, found)
         elif isinstance(item, list):
@@ -48,7 +66,7 @@ def _items(value: object, found: Found) -> Iterator[object]:
     """The entries of the list that holds the cards, wherever it sits."""
     if isinstance(value, list):
         for item in value:
-            if isinstance(item, dict) and _is_group(item):
+            if _is_group(item):
                 yield from _items(item, found)
             else:
                 yield item
@@ -58,7 +76,7 @@ def _items(value: object, found: Found) -> Iterator[object]:
         elif _is_keyed_by_id(value):
             yield from _items(list(value.values()), found)
         else:
-            yield from _under_one_key(value, found)
+            yield from _under_keys(value, found)
 
 
 def _white_cards(deck: Mapping[str, object], found: Found) -> Iterator[object]:
@@ -69,26 +87,37 @@ def _white_cards(deck: Mapping[str, object], found: Found) -> Iterator[object]:
             yield text if isinstance(text, NotText) else _White(text)
 
 
-def _under_one_key(value: dict[str, object], found: Found) -> Iterator[object]:
-    holders = [clip(key) for key, child in value.items() if _holds_text(child)]
-    children = {clip(key): child for key, child in value.items()}
-    best = max(map(role_of, holders), default=Role.UNKNOWN)
+def _under_keys(value: dict[str, object], found: Found) -> Iterator[object]:
+    """The lists with the most promising name. Several with no such name are categories of one deck."""
+    holders = {clip(key): child for key, child in value.items() if _holds_text(child)}
+    for key in prompt_names(key for key in holders if role_of(key) >= Role.LIKELY):
+        if isinstance(prompts := holders[key], list) and not all(" or " in _cell(p) for p in prompts):
+            found.prompts += len(prompts)
+            del holders[key]
+    roles = {key: _list_role(key, child) for key, child in holders.items()}
+    best = max(roles.values(), default=Role.UNKNOWN)
     if _is_record(value) and best < Role.LIKELY:
         yield value
-    elif best is Role.OPTION:
-        for key in holders:
-            if role_of(key) is best:
-                yield from _items(children[key], found)
-    elif holders:
-        chosen = [key for key in holders if role_of(key) is best]
-        if len(chosen) > 1:
-            raise DeckRefused(Wording.WHICH_LIST, names=listed(map(quoted, chosen)))
-        ignored = listed(quoted(key) for key in holders if key != chosen[0])
-        if ignored and not any(note.wording is Wording.COLUMNS_IGNORED for note in found.notes):
-            found.notes.append(
-                Remark(Wording.COLUMNS_IGNORED, {"used": quoted(chosen[0]), "ignored": ignored})
-            )
-        yield from _items(children[chosen[0]], found)
+        return
+    chosen = [key for key in holders if roles[key] is best]
+    used, ignored = (
+        listed(map(quoted, chosen)),
+        listed(quoted(key) for key in holders if roles[key] is not best),
+    )
+    said = {note.wording for note in found.notes}
+    if ignored and Wording.COLUMNS_IGNORED not in said:
+        found.notes.append(Remark(Wording.COLUMNS_IGNORED, {"used": used, "ignored": ignored}))
+    elif len(chosen) > 1 and best is not Role.OPTION and Wording.LISTS_JOINED not in said:
+        found.notes.append(Remark(Wording.LISTS_JOINED, {"names": used}))
+    for key in chosen:
+        yield from _items(holders[key], found)
+
+
+def _list_role(key: str, value: object) -> Role:
+    """A category may be called anything, even "dates", so only a few names say that a list is not cards."""
+    nested = isinstance(value, dict) or any(map(_is_group, value if isinstance(value, list) else []))
+    about = _ABOUT.fullmatch(squash(key)) and not (nested and squash(key) == "categories")
+    return Role.BOOKKEEPING if about else max(role_of(key), Role.UNKNOWN)
 
 
 def _lists(value: Mapping[str, object], names: Sequence[str]) -> list[list[object]]:
@@ -109,16 +138,21 @@ def _holds_text(value: object, *, in_list: bool = False) -> bool:
 
 
 def _is_keyed_by_id(value: Mapping[str, object]) -> bool:
+    # As "q1", "q2", "q3" are, and the options of one question are not.
+    numbered = len(value) > 4 and all(key[-1:].isdigit() and isinstance(v, str) for key, v in value.items())
     records = all(isinstance(item, dict) and _is_record(item) for item in value.values())
-    return records or all(key.isdigit() for key in value)
+    return records or all(key.isdigit() for key in value) or numbered
 
 
-def _is_group(item: Mapping[str, object]) -> bool:
+def _is_group(item: object) -> bool:
     """A pack or a category, with a list of its own."""
-    return any(
+    return isinstance(item, dict) and any(
         isinstance(child, list)
         and squash(key) not in (*_OPTIONS, "text")
-        and (squash(key) in _WHITE + _BLACK or role_of(clip(key)) in (Role.LIKELY, Role.CARD))
+        and (
+            squash(key) in (*_WHITE, *_BLACK, "items", "list")
+            or role_of(clip(key)) in (Role.LIKELY, Role.CARD)
+        )
         for key, child in item.items()
     )
 
@@ -154,8 +188,7 @@ def _fields(record: Mapping[str, object]) -> dict[str, str]:
     return options or fields
 
 
-def _card_keys(records: Iterable[Mapping[str, str]], found: Found) -> dict[str, int]:
-    """The keys that hold cards, each with its place in a pair."""
+def _columns(records: Iterable[Mapping[str, str]]) -> dict[str, Column]:
     columns: dict[str, Column] = {}
     for record in records:
         for key, cell in record.items():
@@ -163,7 +196,7 @@ def _card_keys(records: Iterable[Mapping[str, str]], found: Found) -> dict[str, 
             if cell:
                 column.cells.append(cell)
         check_columns(len(columns))
-    return {squash(column.name): rank for rank, column in enumerate(choose(list(columns.values()), found))}
+    return columns
 
 
 def _add_record(record: Mapping[str, str], keys: Mapping[str, int], place: int, found: Found) -> None:

@@ -1,11 +1,13 @@
 """Text and Markdown: one card a line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, takewhile
 
-from infra.deckfiles.columns import Role, role_of
+from infra.deckfiles.columns import Role, prompt_names, role_of
 from infra.deckfiles.entries import Found, clip
-from infra.deckfiles.remarks import Remark, Wording, quoted
+from infra.deckfiles.remarks import Remark, Wording
+from infra.deckfiles.sentences import opens_question, runs_on
 
 _MARKER = re.compile(
     r"(?:>\s+)*(?:[-*+–—]\s+|[-*+]$|[•◦▪▫●○■□‣⁃·➤►☐\uf0b7]\s*|\(?\d{1,4}[.)]{1,2}(?:\s+|$))?(?:\[[ xX]\]\s+)?"
@@ -16,46 +18,97 @@ _LOOSE_MARKER = re.compile(
 )
 _HEADING = re.compile(r"#{1,6}(?:\s|$)")
 _DECORATION = re.compile(r"(?:[-=*_~]\s*){3,}|(?:```|~~~)\w*|<!--.*-->")
+_LONE_OR = re.compile(r"\W*(?:or|vs|ឬ)\W*", re.IGNORECASE)
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
-_LEAD_IN = re.compile(r"//.*|.*:|would you rather\W*", re.IGNORECASE)
+_LEAD_IN = re.compile(r"//.*|.*:|(?:question|round)\s*#?\d+\W*|would you rather\W*", re.IGNORECASE)
 
 
 def read_plain(raw: Sequence[str]) -> Found:
-    lines = [clip(line) for line in raw]
+    lines = [clip(line).lstrip("\u200b ") for line in raw]
     found = Found()
-    _blank_out_markdown(lines, found)
+    sections = _blank_out_markdown(lines, found)
     filled = [index for index, line in enumerate(lines) if line]
     loose = sum(bool(_LOOSE_MARKER.match(lines[index])) for index in filled) > max(1, len(filled) / 2)
-    texts = {index: _unmarked(lines[index], loose) for index in filled}
+    depths = {index: _depth(raw[index]) for index in filled}
+    texts = {index: _unmarked(lines[index], loose or depths[index] > 1) for index in filled}
     marked = {index for index in filled if texts[index] != lines[index]}
     titles = _titles(lines, filled, marked)
     items: dict[int, str] = {}
-    open_item = None
+    last = -1
     for index in filled:
-        text = texts[index]
-        if index in marked:
-            items[open_item := index] = bold[1] if (bold := _BOLD.fullmatch(text)) else text
-        elif open_item is not None and lines[index - 1] and raw[index].startswith(("  ", "\t")):
-            items[open_item] = clip(f"{items[open_item]} {text}")  # A wrapped item.
-        elif index in titles or _LEAD_IN.fullmatch(text) or (marked and _BOLD.fullmatch(text)):
+        text = bold[1] if (bold := _BOLD.fullmatch(texts[index])) else texts[index]
+        follows = index not in marked and last in items and lines[index - 1]
+        if follows and (
+            (last in marked and depths[index] > depths[last] + 1)
+            or _ends(items[last], lines[index : index + 3])
+        ):
+            items[last] = clip(f"{items[last]} {text}")  # A wrapped line.
+        elif index in titles or _LEAD_IN.fullmatch(text) or (bold and marked and index not in marked):
             found.headings.append(text)
-        else:
-            items[index], open_item = text, None
-    for index, text in items.items():
+            sections[index], last = text, -1
+        elif not _LONE_OR.fullmatch(text):
+            items[last := index] = text
+    for index, text in _answers(items, sections, found).items():
         found.add(text, index + 1)
-    if not marked and _opens_apart(list(items), raw):
-        found.notes.append(Remark(Wording.MAYBE_TITLE, {"text": quoted(found.entries[0].text)}))
+    first = next(iter(items), 0)
+    found.headless = first not in marked and all(index > first for index in sections)
+    found.titled = found.headless and len(marked) > len(filled) / 2
+    _drop_parents(found, depths, marked)
+    # Among lines that open with a capital, one that does not may be the end of the line before.
+    lower = [e.text for e in found.entries[1:] if e.text[:2].islower() and e.place - 1 not in marked]
+    if len(lower) < sum(entry.text[0].isupper() for entry in found.entries):
+        found.doubts += lower
     return found
 
 
-def _opens_apart(cards: Sequence[int], raw: Sequence[str]) -> bool:
-    """Whether the only blank line comes near the top, as it would under a title."""
-    gaps = [count for count, index in enumerate(cards[:-1], 1) if not raw[index + 1].strip()]
-    return len(gaps) == 1 and gaps[0] <= 3 and len(cards) > gaps[0] + 2
+def _depth(line: str) -> int:
+    start = line[:200].expandtabs(4)
+    return len(start) - len(start.lstrip())
 
 
-def _blank_out_markdown(lines: list[str], found: Found) -> None:
+def _ends(text: str, below: Sequence[str]) -> bool:
+    """Whether the next lines finish the question that the text began."""
+    if opens_question(text) and below[0].lower().partition(" ")[0] == "or":
+        return True
+    return runs_on(text) and any(
+        line.endswith("?") for line in takewhile(lambda line: line and not opens_question(line), below)
+    )
+
+
+def _answers(items: dict[int, str], sections: Mapping[int, str], found: Found) -> dict[int, str]:
+    """The items, less those under a heading such as "Black cards"."""
+    prompts = prompt_names(name for name in sections.values() if role_of(name) >= Role.LIKELY)
+    section, kept = "", {}
+    for index in sorted({*items, *sections}):
+        section = sections.get(index, section)
+        if index in items and (section not in prompts or opens_question(items[index])):
+            kept[index] = items[index]
+    found.prompts += len(items) - len(kept)
+    return kept
+
+
+def _drop_parents(found: Found, depths: Mapping[int, int], marked: set[int]) -> None:
+    """A line with a list indented under it is that list's heading, unless the list is remarks on a card."""
+    entries = found.entries
+    depth = {entry: depths[entry.place - 1] for entry in entries}
+    parents = {above for above, below in pairwise(entries) if depth[below] > depth[above] + 1}
+    margin = min(depth.values(), default=0)
+    outer = [entry for entry in entries if depth[entry] <= margin + 1]
+    in_doubt = not parents.issuperset(outer) or len(entries) <= 2 * len(outer)
+    if not parents or (in_doubt and not marked):  # Without bullets, uneven spaces are just untidy.
+        return
+    if in_doubt:
+        found.offer(Remark(Wording.INNER_BULLETS), Remark(Wording.OUTER_BULLETS), outer)
+        found.offer(Remark(Wording.INNER_BULLETS), Remark(Wording.ALL_BULLETS), entries)
+    found.headings += [entry.text for entry in entries if entry in parents]
+    found.entries = [entry for entry in entries if entry not in parents]
+    found.headless = found.titled = False
+
+
+def _blank_out_markdown(lines: list[str], found: Found) -> dict[int, str]:
+    """Returns the headings, by line."""
+    sections = {}
     if lines[0] == "---" and "---" in lines[1:20]:
         end = lines.index("---", 1)
         if all(re.match(r"[\w-]+:", line) for line in lines[1:end]):
@@ -65,9 +118,12 @@ def _blank_out_markdown(lines: list[str], found: Found) -> None:
         stands_alone = index < 2 or not lines[index - 2]
         if above and stands_alone and _UNDERLINE.fullmatch(line) and _unmarked(above, False) == above:
             found.headings.append(above)
-            lines[index - 1] = ""
-        if _HEADING.match(line) or _DECORATION.fullmatch(line):
+            sections[index - 1], lines[index - 1] = above, ""
+        if _HEADING.match(line):
+            sections[index], lines[index] = line, ""
+        elif _DECORATION.fullmatch(line):
             lines[index] = ""
+    return sections
 
 
 def _unmarked(line: str, loose: bool) -> str:

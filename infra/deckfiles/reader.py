@@ -1,17 +1,22 @@
 """The one way in for a deck file: find its form by its content, then apply the rules that all forms share."""
 
-from dataclasses import dataclass
+import codecs
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from infra.deckfiles import jsontext
+from infra.deckfiles import jsontext, looks
 from infra.deckfiles.decoding import decode
 from infra.deckfiles.delimited import SEPARATORS, read_lines
-from infra.deckfiles.entries import Found, check_values
+from infra.deckfiles.entries import Found, check_values, clip
 from infra.deckfiles.jsonshapes import read_json
 from infra.deckfiles.limits import MAX_BYTES, MAX_CARD_LENGTH, MAX_CARDS, MAX_ENTRIES, fold
-from infra.deckfiles.remarks import DeckRefused, Remark, Wording, examples, listed
+from infra.deckfiles.markup import without_markup
+from infra.deckfiles.remarks import DeckRefused, Remark, Wording, examples, listed, quoted
 from infra.deckfiles.sentences import split_sentences
 
 __all__ = ["DeckFile", "DeckRefused", "read_deck"]
+
+MAX_OTHERS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +24,10 @@ class DeckFile:
     cards: list[str]
     notes: list[Remark]
     """What was left out or guessed."""
+    label: Remark = field(default_factory=lambda: Remark(Wording.AS_READ))
+    """What sets this reading apart from the others."""
+    others: list["DeckFile"] = field(default_factory=list)
+    """Less likely readings of the same file, each with its own notes and no others."""
 
 
 def read_deck(content: bytes, name: str) -> DeckFile:
@@ -28,8 +37,19 @@ def read_deck(content: bytes, name: str) -> DeckFile:
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from infra.deckfiles.workbook import read_workbook  # openpyxl is slow to import.
 
-        return _deck(read_workbook(content))
-    return _deck(_read_text(content, name.lower()))
+        found = read_workbook(content)
+    else:
+        found = _read_text(content, name.lower())
+    # An export that has lost its byte-order mark was saved again, and may have lost letters too.
+    if not (found.exact and content.startswith(codecs.BOM_UTF8)):
+        looks.refuse_damaged(found)
+    deck = _deck(found)
+    for reading in found.others[:MAX_OTHERS]:
+        with suppress(DeckRefused):
+            other = _deck(reading)
+            if all(other.cards != known.cards for known in (deck, *deck.others)):
+                deck.others.append(other)
+    return deck
 
 
 def _read_text(content: bytes, name: str) -> Found:
@@ -43,8 +63,9 @@ def _read_text(content: bytes, name: str) -> Found:
     else:
         lines = _lines(text)
         del text
-        found = read_lines(lines, named_csv=name.endswith((".csv", ".tsv")))
-    found.notes += notes
+        found = read_lines(lines, name)
+    for reading in (found, *found.others):
+        reading.notes += notes
     return found
 
 
@@ -58,8 +79,27 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
+def _interpret(found: Found) -> None:
+    """From entries as they were written to one card each."""
+    changed = []
+    for index, entry in enumerate(found.entries):
+        if (text := without_markup(entry.text)) != entry.text:
+            found.entries[index] = replace(entry, text=clip(text))
+            changed.append(found.entries[index].text)
+    found.entries = [entry for entry in found.entries if entry.text]
+    found.notes += examples(Wording.MARKUP, changed)
+    looks.drop_prompts(found)
+    looks.point_out_title(found)
+    first = found.entries[:1]
+    split_sentences(found)
+    if found.titled and first and first == found.entries[:1]:
+        found.notes.append(Remark(Wording.MAYBE_TITLE, {"text": quoted(first[0].text)}))
+
+
 def _deck(found: Found) -> DeckFile:
-    entries, notes = split_sentences(found.entries)
+    if not found.exact:
+        _interpret(found)
+    entries, notes = found.entries, []
     too_long = [entry.place for entry in entries if len(entry.text) > MAX_CARD_LENGTH]
     fitting = [entry.text for entry in entries if len(entry.text) <= MAX_CARD_LENGTH]
     cards: dict[str, str] = {}
@@ -78,8 +118,12 @@ def _deck(found: Found) -> DeckFile:
     notes += examples(Wording.NOT_TEXT, found.not_text)
     if not cards:
         # If everything was left out, the reason for that says more than "no cards".
-        if notes:
-            raise DeckRefused(notes[-1].wording, **notes[-1].values)
+        if causes := notes or [note for note in found.notes if note.wording is Wording.UNSPLIT]:
+            raise DeckRefused(causes[-1].wording, **causes[-1].values)
         raise DeckRefused(Wording.NO_CARDS)
     notes += examples(Wording.HEADINGS, found.headings)
-    return DeckFile(list(cards.values()), notes + found.notes)
+    doubted = set(found.doubts)
+    doubts = [
+        card for card in cards.values() if not found.exact and (card in doubted or looks.doubtful(card))
+    ]
+    return DeckFile(list(cards.values()), examples(Wording.DOUBTS, doubts) + notes + found.notes, found.label)

@@ -51,7 +51,10 @@ def read_workbook(content: bytes) -> Found:
         return Found()
     found = read_grid(sheets[chosen[0]])
     if ignored := listed(quoted(name) for name in sheets if name != chosen[0]):
-        found.notes.append(Remark(Wording.SHEETS_IGNORED, {"used": quoted(chosen[0]), "ignored": ignored}))
+        for reading in (found, *found.others):
+            reading.notes.append(
+                Remark(Wording.SHEETS_IGNORED, {"used": quoted(chosen[0]), "ignored": ignored})
+            )
     return found
 
 

@@ -91,7 +91,6 @@ def test_half_a_character_cannot_reach_a_card():
         ('Here you are:\n["Eat a slug"]', "broken near line 1"),
         ('{"cards": ["Cry"], "cards": ["Hop"]}', "same key twice"),
         ("{cards: ['Cry'], cards: ['Hop']}", "same key twice"),
-        ('{"food": ["Cry"], "work": ["Hop"]}', "lists could hold the cards: “food”, “work”"),
         ('[{"name": "Eat a slug", "why": "For fun"}]', "columns could hold the cards: “name”, “why”"),
         ('{"error": 1, "message": "No such deck"}', "no cards"),
         ("[]", "no cards"),

@@ -23,6 +23,18 @@ def test_repeats_ignore_case_spacing_and_how_an_accent_is_encoded():
     assert fold("ញ៉ាំ\u200bបាយ") == fold("ញ៉ាំបាយ")
 
 
+@pytest.mark.parametrize(
+    "blank", ["\u200b", "\u2060 \u200d", "\u3164", "\u2800\u2800", "\ufe0f\xad", "\u202e"]
+)
+def test_a_card_of_only_invisible_characters_is_no_card(blank):
+    assert tidy(blank) == fold(blank) == ""
+    assert read_deck(f"Cry\n{blank}\n- {blank}\nHop".encode(), "deck.txt").cards == ["Cry", "Hop"]
+
+
+def test_an_invisible_mark_does_not_hide_a_repeat():
+    assert fold("\u200eLick a bo\xadot") == fold("Lick a boot")
+
+
 def test_five_thousand_cards_fit_and_repeats_do_not_count():
     assert len(read_deck(numbered(5000) + numbered(10), "deck.txt").cards) == 5000
 
@@ -98,6 +110,15 @@ PIECES = [
     " or ",
     "Would you rather ",
     "sep=",
+    "  - ",
+    "A: ",
+    " B: ",
+    "?",
+    "___",
+    "&#0;",
+    "<br>",
+    "ឬ",
+    "\u200b",
     "```",
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
@@ -119,7 +140,8 @@ def test_any_file_gives_valid_cards_or_a_refusal(content, name):
     except DeckRefused as refusal:
         remarks = [refusal.remark]
     else:
-        remarks = deck.notes
+        remarks = [remark for each in (deck, *deck.others) for remark in (each.label, *each.notes)]
+        assert len(deck.others) <= 2
         assert len({fold(card) for card in deck.cards}) == len(deck.cards) > 0
         assert all(card == tidy(card) and 0 < len(card) <= MAX_CARD_LENGTH for card in deck.cards)
     assert all(str(remark) == Wording(remark.template).value.format(**remark.values) for remark in remarks)

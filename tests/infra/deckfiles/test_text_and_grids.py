@@ -157,8 +157,8 @@ def test_other_columns_of_text_are_named_in_a_note():
         ("id,name,remark\n1,Eat a slug,So gross\n", "columns could hold the cards: “name”, “remark”"),
         ("card,text\nEat a slug,So gross\n", "columns could hold the cards: “card”, “text”"),
         (
-            "Eat a slug,Lick a boot\nCry,Hug a wasp\n",
-            "columns could hold the cards: “Eat a slug”, “Lick a boot”",
+            "Eat a slug,food\nLick a boot,food\n",
+            "columns could hold the cards: “Eat a slug”, “food”",
         ),
         ("id,card\n1,Cry\n2,Be rich, but sad\n", "Line 3 has more cells"),
         ('id,card\n1,"Cry\n2,Eat a slug\n', "Line 2 has a quotation mark"),
@@ -194,7 +194,7 @@ def test_a_question_gives_two_cards_and_a_note(sentence):
 def test_a_question_with_several_ors_is_split_only_where_one_stands_out():
     deck = read("Would you rather sink or swim, or fly?\nWould you rather hop or skip or jump?")
     assert deck.cards == ["sink or swim", "fly"]
-    assert wordings(deck) == [Wording.SPLIT, Wording.UNSPLIT]
+    assert wordings(deck) == [Wording.SPLIT, Wording.HALF_CARDS, Wording.UNSPLIT]
 
 
 def test_a_list_is_split_at_or_only_if_nearly_every_entry_has_one():
