@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from itertools import starmap
 from pathlib import Path
 from typing import TextIO
 
@@ -12,7 +13,7 @@ from infra.deckfiles.reader import DeckFile, read_deck
 from infra.deckfiles.remarks import DeckRefused, Wording
 
 
-def show(name_or_file: str) -> int:
+def show(name_or_file: str, reading: int = 1) -> int:
     """Print the cards, with notes on standard error, and return the exit status."""
     try:
         deck = _load(name_or_file)
@@ -23,11 +24,18 @@ def show(name_or_file: str) -> int:
     except OSError as error:
         cause = f"The file cannot be read: {error.strerror}."
     else:
-        _print(deck.cards, sys.stdout)
-        _print(map(str, deck.notes), sys.stderr)
-        return 0
+        readings = dict(enumerate([deck, *deck.others], 1))
+        if shown := readings.pop(reading, None):
+            _print(shown.cards, sys.stdout)
+            _print([*map(str, shown.notes), *starmap(_offer, readings.items())], sys.stderr)
+            return 0
+        cause = f"There is no reading {reading}. The last is {len(readings)}."
     _print([f"{name_or_file}: {cause}"], sys.stderr)
     return 1
+
+
+def _offer(number: int, deck: DeckFile) -> str:
+    return f"There is another reading: {deck.label} (cards: {len(deck.cards)}). See --reading {number}."
 
 
 def _load(name_or_file: str) -> DeckFile:

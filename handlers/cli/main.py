@@ -46,7 +46,7 @@ def _dispatch(args: argparse.Namespace) -> int:
         case _:
             from handlers.cli.deck import show
 
-            return show(args.name_or_file)
+            return show(args.name_or_file, args.reading)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -97,6 +97,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     show.add_argument(
         "name_or_file", metavar="NAME_OR_FILE", help="a built-in deck, such as classic, or a deck file"
+    )
+    show.add_argument(
+        "--reading", type=int, default=1, metavar="N", help="which reading to print, if the file has several"
     )
     return parser
 

@@ -26,6 +26,18 @@ def test_cards_go_to_standard_output_and_notes_to_standard_error(file, capsys):
     assert capsys.readouterr() == ("Cry\nHop\n", "Repeats dropped: 1\n")
 
 
+def test_another_reading_is_offered_and_can_be_printed(file, capsys):
+    file.write_text("Cry | Hop\nSing | Skip\n")
+    assert show(str(file)) == 0
+    out, err = capsys.readouterr()
+    assert out == "Cry\nHop\nSing\nSkip\n"
+    assert "another reading: Keep each line whole (cards: 2). See --reading 2." in err
+    assert show(str(file), 2) == 0
+    assert capsys.readouterr().out == "Cry | Hop\nSing | Skip\n"
+    assert show(str(file), 3) == 1
+    assert "no reading 3. The last is 2." in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(("size", "cause"), [(0, "is empty"), (20_000_000, "is 20,000,000")])
 def test_a_refused_file_exits_1_with_the_cause(file, capsys, size, cause):
     with file.open("wb") as stream:

@@ -14,7 +14,8 @@ from handlers.cli.main import INTERRUPTED, main
         ("run --take-over", "run.run", (True,)),
         ("doctor", "doctor.command.doctor", (None,)),
         ("doctor --stack poison", "doctor.command.doctor", ("poison",)),
-        ("deck show classic", "deck.show", ("classic",)),
+        ("deck show classic", "deck.show", ("classic", 1)),
+        ("deck show cards.txt --reading 2", "deck.show", ("cards.txt", 2)),
     ],
 )
 def test_a_command_gets_its_arguments_and_gives_the_exit_code(monkeypatch, line, function, arguments):
