@@ -1,7 +1,7 @@
 """Which columns of a grid, or fields of JSON records, hold the cards."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
@@ -102,32 +102,30 @@ def bare_pair(names: Sequence[str]) -> set[str]:
     return next((pair for pair in _BARE_PAIRS if pair <= present), set())
 
 
-def prompt_names(names: Iterable[str]) -> set[str]:
+def _prompt_names(names: Collection[str]) -> set[str]:
     """Those of the names that mean prompts. "Questions" does only beside "answers", and "B" beside "W"."""
-    kinds = {name: squash(name) for name in names}
-    answers = {match[1] for kind in kinds.values() if (match := _ANSWER.fullmatch(kind))}
+    answers = {match[1] for name in names if (match := _ANSWER.fullmatch(squash(name)))}
+    kinds = {name: match[1] for name in names if (match := _PROMPT.fullmatch(squash(name)))}
     return {
         name
         for name, kind in kinds.items()
-        if (match := _PROMPT.fullmatch(kind))
-        and (match[1] == "black" or ("w" in answers if match[1] == "b" else answers))
+        if kind == "black" or (answers and (kind != "b" or "w" in answers))
     }
 
 
-def prompt_marks(columns: Collection[Column]) -> dict[Column, set[str]]:
-    """The columns that give each row's kind, with the values that mark a prompt."""
-    marks = {}
-    for column in columns:
-        values = set(column.cells)
-        if _PROMPT_FLAG.fullmatch(squash(column.name)) and not any(map(is_prose, values)):
-            marks[column] = {value for value in values if squash(value) not in ("0", "false", "no")}
-        elif (
-            len(columns) > 1
-            and len(values) <= 4
-            and any(_ANSWER.fullmatch(squash(value)) for value in values)
-        ):
-            marks[column] = prompt_names(values)
-    return {column: values for column, values in marks.items() if values}
+def prompt_lists(lists: Mapping[str, Sequence[str]]) -> set[str]:
+    """The columns, lists or sections that hold prompts. Questions that offer a choice are not prompts."""
+    names = _prompt_names([name for name in lists if role_of(name) >= Role.LIKELY])
+    return {name for name in names if sum(" or " in text for text in lists[name]) <= len(lists[name]) / 2}
+
+
+def prompt_marks(column: Column) -> set[str]:
+    """If the column gives each row's kind, the values in it that mark a prompt."""
+    values = set(column.cells)
+    if _PROMPT_FLAG.fullmatch(squash(column.name)) and not any(map(is_prose, values)):
+        return {value for value in values if squash(value) not in ("0", "false", "no")}
+    is_kind = len(values) <= 4 and any(_ANSWER.fullmatch(squash(value)) for value in values)
+    return _prompt_names(values) if is_kind else set()
 
 
 def could_pair(firsts: Sequence[str], seconds: Sequence[str]) -> bool:
@@ -140,13 +138,6 @@ def could_pair(firsts: Sequence[str], seconds: Sequence[str]) -> bool:
 
 def choose(columns: Sequence[Column], found: Found) -> list[Column]:
     """One column, or the options of a pair. Refuses rather than guess between several."""
-    names = prompt_names(c.name for c in columns if c.named and c.role >= Role.LIKELY)
-    # Questions that offer a choice are not prompts, whatever stands beside them.
-    prompts = [
-        c for c in columns if c.name in names and sum(" or " in x for x in c.cells) <= len(c.cells) / 2
-    ]
-    found.prompts += sum(len(column.cells) for column in prompts)
-    columns = [column for column in columns if column not in prompts]
     prose = [c for c in columns if c.role > Role.BOOKKEEPING and c.share(prose=True) >= 0.5]
     # A name is trusted unless its column is all figures: "card" may number the cards beside "text".
     worded = [c for c in columns if not c.cells or c.share(prose=False) > 0]
@@ -161,14 +152,9 @@ def choose(columns: Sequence[Column], found: Found) -> list[Column]:
         or [c for c in columns if c.cells and c.role >= Role.CARD]
         or (list(columns) if len(columns) == 1 and columns[0].role > Role.BOOKKEEPING else [])
     )
-    if (
-        len(rivals) > 1
-        and not all(c in options or c.role is Role.OPTION for c in rivals)
-        and not _unnamed_pair(rivals)
-    ):
+    if len(rivals) > 1 and not set(rivals) <= set(options) and not _unnamed_pair(rivals):
         raise DeckRefused(Wording.WHICH_COLUMN, names=listed(quoted(c.name) for c in rivals))
-    chosen = set(rivals)
-    if ignored := listed(quoted(c.name) for c in prose if c not in chosen):
+    if ignored := listed(quoted(c.name) for c in prose if c not in rivals):
         used = listed(quoted(c.name) for c in rivals)
         found.notes.append(Remark(Wording.COLUMNS_IGNORED, {"used": used, "ignored": ignored}))
     return sorted(rivals, key=_side)
@@ -176,10 +162,9 @@ def choose(columns: Sequence[Column], found: Found) -> list[Column]:
 
 def _unnamed_pair(rivals: Sequence[Column]) -> bool:
     """A first row of only a word or two a cell is more likely a header, whose names are unknown."""
-    unnamed = (
-        len(rivals) == 2 and not any(c.named for c in rivals) and any(c.name.count(" ") > 1 for c in rivals)
-    )
-    return unnamed and could_pair(rivals[0].cells, rivals[1].cells)
+    if len(rivals) != 2 or any(c.named for c in rivals):
+        return False
+    return any(c.name.count(" ") > 1 for c in rivals) and could_pair(rivals[0].cells, rivals[1].cells)
 
 
 def _side(column: Column) -> int:

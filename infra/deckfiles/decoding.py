@@ -3,23 +3,18 @@
 import codecs
 import re
 
-from infra.deckfiles.limits import MAX_VALUES
+from infra.deckfiles.limits import MAX_CARD_LENGTH, MAX_CARDS
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording, listed, quoted
 
 _SAMPLE = 8192
+_ENOUGH = 2 * MAX_CARDS * MAX_CARD_LENGTH  # Characters to judge a code page by.
 _OTHER_KINDS = {
     "PNG": rb"\x89PNG",
     "JPEG": rb"\xff\xd8\xff",
-    "GIF": rb"GIF8[79]a",
-    "WebP": rb"(?s)RIFF....WEBP",
-    "HEIC, MP4": rb"(?s)\x00...ftyp",
     "PDF": rb"\s*%PDF-",
     "RTF": rb"\{\\rtf",
     "xls, doc": rb"\xd0\xcf\x11\xe0",
-    "gzip": rb"\x1f\x8b",
-    "RAR": rb"Rar!\x1a",
     "ISO-2022": rb"[^\x1b]{0,8192}+\x1b\$[B@)]",
-    "7z": rb"7z\xbc\xaf",
 }
 _MARKUP = re.compile(
     r"\s*<(?:(?:\?xml|!doctype|html|svg|table)\b|\w+(?:\s+\w+=[^<>]*)?>\s*\n\s*<\w|(?!span|strong)\w{4,}>\s*<\w)",
@@ -32,11 +27,14 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-# Damaged UTF-8, or a whole word of high bytes as in Cyrillic and Asian code pages.
-_NOT_WESTERN = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80|\xf0\x9f|[\xc0-\xff]{4}|[\x80-\xff]{6}")
-# What other code pages turn into in Windows-1252: an accented capital or a sign inside a word, or two signs.
 _SIGN = "[‚ƒ„†‡ˆ‰‹›¡¢£¤¥¦§¨¬¯±³¶¸¹¼¾¿÷]"
-_MISREAD = re.compile(rf"[a-z][À-ÖØ-ÞŠŒŽŸ‚ƒ]|[^\W\d_]{_SIGN}[^\W\d_]|¡[¢-¾]|{_SIGN}(?![¡¿£]){_SIGN}|\ufffd")
+_NOT_WESTERN = re.compile(
+    rf"""Ã[^\x00-\x7fÀ-ÿ] | â€ | ðŸ | \ufffd                    # Damaged UTF-8.
+    | [À-ÿ]{{4}} | [^\x00-\x7f]{{6}}                            # A whole word, as in Cyrillic or Japanese.
+    | [a-z][À-ÖØ-ÞŠŒŽŸ‚ƒ] | [^\W\d_]{_SIGN}[^\W\d_]             # An accented capital or a sign inside a word.
+    | ¡[¢-¾] | {_SIGN}(?![¡¿£]){_SIGN}""",
+    re.VERBOSE,
+)
 _FENCE = re.compile(r"```\w*+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 
@@ -47,15 +45,19 @@ def decode(content: bytes) -> tuple[str, list[Remark]]:
         if re.match(signature, content):
             raise DeckRefused(Wording.WRONG_KIND, kind=kind)
     encoding = _wide_or_marked(content)
-    _refuse_binary(content[:_SAMPLE].decode(encoding or "latin-1", "replace"))
+    sample = content[:_SAMPLE].decode(encoding or "latin-1", "replace")
+    if len(_CONTROL.findall(sample)) > max(3, len(sample) / 20):
+        raise DeckRefused(Wording.NOT_A_TEXT_FILE)
     notes = []
     try:
         text = content.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
-        if encoding or _NOT_WESTERN.search(content):
+        if encoding:
             raise _unreadable(error.object[: error.start].decode(error.encoding, "replace")) from None
-        text = _western(content)
-        words = dict.fromkeys(word for word in text[:MAX_VALUES].split() if not word.isascii())
+        text = content.decode("cp1252", "replace")
+        if misread := _NOT_WESTERN.search(text, 0, _ENOUGH):
+            raise _unreadable(text[: misread.start()]) from None
+        words = dict.fromkeys(word for word in text[:_ENOUGH].split() if not word.isascii())
         notes.append(Remark(Wording.LEGACY_ENCODING, {"examples": listed(map(quoted, words))}))
     text = text.lstrip("\ufeff")
     for ending in ("\r\r\n", "\r\n", "\r"):
@@ -85,18 +87,6 @@ def _wide_or_marked(content: bytes) -> str | None:
         if padded > 4 * sample[low::2].count(0) and (padded > len(sample) / 4 or lined):
             return encoding
     return None
-
-
-def _refuse_binary(sample: str) -> None:
-    if len(_CONTROL.findall(sample)) > max(3, len(sample) / 20):
-        raise DeckRefused(Wording.NOT_A_TEXT_FILE)
-
-
-def _western(content: bytes) -> str:
-    text = content.decode("cp1252", "replace")
-    if misread := _MISREAD.search(text):
-        raise _unreadable(text[: misread.start()])
-    return text
 
 
 def _unreadable(before: str) -> DeckRefused:

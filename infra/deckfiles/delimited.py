@@ -24,7 +24,7 @@ _MARKDOWN_RULE = re.compile(r"[|:\s]*+-[-|:\s]*+")
 _PROSE_MARK = re.compile(r"[,;|] |(?<=\d),(?=\d{3}\b)")
 
 
-def read_lines(lines: list[str], name: str) -> Found:
+def read_lines(lines: list[str], name: str, found: Found) -> None:
     """A grid if the lines make one, and otherwise a plain list."""
     named_csv = name.endswith((".csv", ".tsv"))
     top = _single_column(_sample(lines))
@@ -39,11 +39,12 @@ def read_lines(lines: list[str], name: str) -> Found:
     separator = hint[1] if hint and hint[1] in SEPARATORS else _separator(lines, named_csv)
     if separator:
         check_values(sum(line.count(separator) + 1 for line in lines))
-        return read_grid(_grid(lines, separator))
+        read_grid(_grid(lines, separator), found)
     # In a text file, only quotes or our own header show that this is CSV.
-    if named_csv or exported or (header == 0 and any(line.startswith('"') for line in lines)):
-        return read_grid(_single_column(lines))
-    return read_plain(lines)
+    elif named_csv or exported or (header == 0 and any(line.startswith('"') for line in lines)):
+        read_grid(_single_column(lines), found)
+    else:
+        read_plain(lines, found)
 
 
 def _sample(lines: Sequence[str]) -> list[str]:
@@ -144,18 +145,12 @@ def _row(line: int, cells: Sequence[str]) -> Row | None:
 
 
 def _single_column(lines: Sequence[str]) -> list[Row]:
-    return [row for line, cell in enumerate(_cells(lines), 1) if (row := _row(line, [cell]))]
-
-
-def _cells(lines: Sequence[str]) -> list[str]:
-    """For each line, the one cell that starts on it. Quotes are honoured, but a comma never splits a card."""
-    cells = [""] * len(lines)
+    """Quotes are honoured, but a comma never splits a card."""
     try:
-        for line, parts in _records(lines, _NO_SEPARATOR, strict=True):
-            cells[line - 1] = " ".join(parts)
+        cells = {line: " ".join(parts) for line, parts in _records(lines, _NO_SEPARATOR, strict=True)}
     except DeckRefused:
-        return [_unquoted(line) for line in lines]
-    return cells
+        cells = dict(enumerate(map(_unquoted, lines), 1))
+    return [row for line, cell in cells.items() if (row := _row(line, [cell]))]
 
 
 def _unquoted(line: str) -> str:

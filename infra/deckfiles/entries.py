@@ -1,7 +1,8 @@
 """What each form of file yields, before the rules that all forms share."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from infra.deckfiles.limits import MAX_CARD_LENGTH, MAX_CARDS, MAX_COLUMNS, MAX_ENTRIES, MAX_VALUES, tidy
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording
@@ -41,18 +42,25 @@ class Found:
     """It is our own export, whose every cell is a card as it stands."""
     headless: bool = False
     """Nothing stands above the first entry, so it could be a title."""
-    titled: bool = False
-    """The first entry also looks like one."""
+    hinge: re.Pattern[str] | None = None
+    """Where entries split in two, if this reading was offered for that."""
     label: Remark = field(default_factory=lambda: Remark(Wording.AS_READ))
     others: list["Found"] = field(default_factory=list)
 
-    def offer(self, own: Remark, label: Remark, entries: list[Entry]) -> None:
+    def offer(self, own: Remark, label: Remark, entries: list[Entry]) -> "Found":
         """Adds another reading, with what is known so far. `own` names this reading, if nothing has yet."""
-        if len(self.entries) > 2 * MAX_CARDS:  # Each reading costs as much time and memory as the first.
-            return
         self.label = own if self.label.wording is Wording.AS_READ else self.label
-        other = Found([*entries], [*self.headings], self.not_text, self.prompts, [*self.notes], self.by_line)
-        self.others.append(replace(other, label=label))
+        other = Found(entries, [*self.headings], self.not_text, self.prompts, [*self.notes], self.by_line)
+        other.label = label
+        self.others.append(other)
+        return other
+
+    def rewrite(self, texts: Mapping[str, str]) -> None:
+        """Gives entries the new texts, and drops those that are left with none."""
+        entries = (
+            Entry(texts.get(entry.text, entry.text), entry.place, entry.whole) for entry in self.entries
+        )
+        self.entries = [entry for entry in entries if entry.text]
 
     def add(self, text: str, place: int, *, whole: bool = False) -> None:
         if isinstance(text, NotText):

@@ -1,6 +1,6 @@
 """Cards from a grid: rows of cells, whether they came from CSV, a worksheet or JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from infra.deckfiles.columns import (
@@ -10,6 +10,7 @@ from infra.deckfiles.columns import (
     choose,
     has_letters,
     is_prose,
+    prompt_lists,
     prompt_marks,
     role_of,
     squash,
@@ -76,38 +77,57 @@ def body_of(rows: Sequence[Row]) -> tuple[Row | None, int]:
     return None, start
 
 
-def read_grid(rows: Sequence[Row]) -> Found:
+def read_grid(rows: Sequence[Row], found: Found) -> None:
     header, start = body_of(rows)
     names = header.cells if header else {}
-    found = Found(headings=[row.first for row in rows[:start] if row is not header])
+    found.headings += [row.first for row in rows[:start] if row is not header]
+    found.headless = not start
     body = rows[start:]
     if len(names) > 1:
         found.headings += [row.first for row in body if _is_comment(row) or _is_total(row)]
         body = [row for row in body if row.cells != names and not _is_comment(row) and not _is_total(row)]
+    read_rows(names, body, found)
+
+
+def read_rows(names: Mapping[int, str], rows: Sequence[Row], found: Found) -> list[int]:
+    """Takes the cards from the columns that hold them, and returns those columns."""
     columns = {index: Column(name) for index, name in names.items()}
-    for row in body:
+    for row in rows:
         for index, cell in row.cells.items():
             columns.setdefault(index, Column(cell, named=False)).cells.append(cell)
         check_columns(len(columns))
-    marks = prompt_marks(columns.values())
-    chosen = choose([columns[index] for index in sorted(columns) if columns[index] not in marks], found)
-    found.exact = any(column.role is Role.EXPORT for column in chosen)
-    found.headless = not start
-    sides: dict[Column, list[Entry]] = {column: [] for column in chosen}
-    for row in body:
-        cells = {columns[index]: cell for index, cell in row.cells.items()}
-        if any(cells.get(column) in values for column, values in marks.items()):
-            found.prompts += 1
-            continue
-        for column in filter(cells.__contains__, chosen):
-            cell, count = cells[column], len(found.entries)
+    rows = _without_prompts(columns, rows, found)
+    indexes = {columns[index]: index for index in sorted(columns)}
+    chosen = [indexes[column] for column in choose(list(indexes), found)]
+    found.exact = any(columns[index].role is Role.EXPORT for index in chosen)
+    for row in rows:
+        for cell in filter(None, map(row.cells.get, chosen)):
             found.add(unguard(cell) if found.exact else cell, row.line, whole=len(chosen) > 1)
-            sides[column] += found.entries[count:]
-    if len(chosen) == 2 and not header:
-        for label, column in zip((Wording.FIRST_COLUMN, Wording.SECOND_COLUMN), chosen, strict=True):
-            found.offer(Remark(Wording.BOTH_COLUMNS), Remark(label), sides[column])
+    if len(chosen) == 2 and not names:
+        for label, index in zip((Wording.FIRST_COLUMN, Wording.SECOND_COLUMN), chosen, strict=True):
+            side = [Entry(row.cells[index], row.line) for row in rows if index in row.cells]
+            found.offer(Remark(Wording.BOTH_COLUMNS), Remark(label), side)
         found.notes.append(Remark(Wording.PAIRED))
-    return found
+    return chosen
+
+
+def _without_prompts(columns: dict[int, Column], rows: Sequence[Row], found: Found) -> Sequence[Row]:
+    """Prompts have a column of their own, or a column marks their rows. Either is taken out of `columns`."""
+    marks = {index: values for index, column in columns.items() if (values := prompt_marks(column))}
+    prompts = prompt_lists(
+        {c.name: c.cells for index, c in columns.items() if c.named and index not in marks}
+    )
+    if prompts:
+        for index in [index for index, column in columns.items() if column.name in prompts]:
+            found.prompts += len(columns.pop(index).cells)
+        return rows
+    kept = [row for row in rows if not any(row.cells.get(index) in marks[index] for index in marks)]
+    if not kept or len(columns) == 1:  # Then the column means something else.
+        return rows
+    for index in marks:
+        del columns[index]
+    found.prompts += len(rows) - len(kept)
+    return kept
 
 
 def _states_kind(row: Row, top: Sequence[Row]) -> bool:

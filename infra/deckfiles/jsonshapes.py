@@ -1,21 +1,11 @@
 """Finding the cards in parsed JSON: lists, pairs, records and other games' decks."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from infra.deckfiles.columns import (
-    Column,
-    Role,
-    bare_pair,
-    choose,
-    is_prose,
-    prompt_marks,
-    prompt_names,
-    role_of,
-    squash,
-)
+from infra.deckfiles.columns import Role, bare_pair, is_prose, prompt_lists, role_of, squash
 from infra.deckfiles.entries import Found, NotText, check_columns, check_values, clip
-from infra.deckfiles.grid import Row, named_header, read_grid
+from infra.deckfiles.grid import Row, named_header, read_grid, read_rows
 from infra.deckfiles.limits import MAX_ENTRIES
 from infra.deckfiles.remarks import Remark, Wording, listed, quoted
 
@@ -28,32 +18,39 @@ _ABOUT = re.compile(
 _PICTURE = re.compile(r"\[img\]", re.IGNORECASE)
 
 
-def read_json(value: object) -> Found:
-    found = Found(by_line=False)
+def read_json(value: object, found: Found) -> None:
+    found.by_line = False
     items = list(_items(value, found))
     check_values(len(items), MAX_ENTRIES)
     if (rows := _as_rows(items)) is not None:
-        grid = read_grid(rows)
-        grid.by_line, grid.notes = False, found.notes + grid.notes
-        return grid
-    records = {place: _fields(item) for place, item in enumerate(items, 1) if isinstance(item, dict)}
-    columns = _columns(records.values())
-    marks = prompt_marks(columns.values())
-    chosen = choose([column for column in columns.values() if column not in marks], found)
-    keys = {squash(column.name): rank for rank, column in enumerate(chosen)}
+        read_grid(rows, found)
+        return
+    _read_records(items, found)
     for place, item in enumerate(items, 1):
         if isinstance(item, _White):
             found.add(NotText(item) if _PICTURE.match(item) else item, place, whole=True)
-        elif any(cell in marks.get(columns[squash(key)], ()) for key, cell in records.get(place, {}).items()):
-            found.prompts += 1
-        elif isinstance(item, dict):
-            _add_record(records[place], keys, place, found)
         elif isinstance(item, list):
             for option in item:
                 found.add(_cell(option), place, whole=len(item) == 2)
-        else:
+        elif not isinstance(item, dict):
             found.add(_cell(item), place)
-    return found
+    found.entries.sort(key=lambda entry: entry.place)
+
+
+def _read_records(items: Sequence[object], found: Found) -> None:
+    """Records are the rows of a grid, whose header is their keys."""
+    indexes: dict[str, int] = {}
+    names: dict[int, str] = {}
+    rows = []
+    for place, item in enumerate(items, 1):
+        record = _fields(item) if isinstance(item, dict) else {}
+        for key in record:
+            names.setdefault(indexes.setdefault(squash(key), len(indexes)), key)
+        check_columns(len(names))
+        if cells := {indexes[squash(key)]: cell for key, cell in record.items() if cell}:
+            rows.append(Row(place, cells))
+    chosen = read_rows(names, rows, found)
+    found.not_text += [row.first for row in rows if row.cells.keys().isdisjoint(chosen)]
 
 
 class _White(str):
@@ -71,39 +68,31 @@ def _items(value: object, found: Found) -> Iterator[object]:
             else:
                 yield item
     elif isinstance(value, dict):
-        if _lists(value, _WHITE + _BLACK):
-            yield from _white_cards(value, found)
+        if _held(value, _WHITE + _BLACK):
+            found.prompts += len(_held(value, _BLACK))
+            texts = map(_cell, _held(value, _WHITE))
+            yield from (text if isinstance(text, NotText) else _White(text) for text in texts)
         elif _is_keyed_by_id(value):
             yield from _items(list(value.values()), found)
         else:
             yield from _under_keys(value, found)
 
 
-def _white_cards(deck: Mapping[str, object], found: Found) -> Iterator[object]:
-    found.prompts += sum(map(len, _lists(deck, _BLACK)))
-    for cards in _lists(deck, _WHITE):
-        for card in cards:
-            text = _cell(card)
-            yield text if isinstance(text, NotText) else _White(text)
-
-
 def _under_keys(value: dict[str, object], found: Found) -> Iterator[object]:
     """The lists with the most promising name. Several with no such name are categories of one deck."""
     holders = {clip(key): child for key, child in value.items() if _holds_text(child)}
-    for key in prompt_names(key for key in holders if role_of(key) >= Role.LIKELY):
-        if isinstance(prompts := holders[key], list) and not all(" or " in _cell(p) for p in prompts):
-            found.prompts += len(prompts)
-            del holders[key]
+    lists = {key: list(map(_cell, child)) for key, child in holders.items() if isinstance(child, list)}
+    for key in prompt_lists(lists):
+        found.prompts += len(lists[key])
+        del holders[key]
     roles = {key: _list_role(key, child) for key, child in holders.items()}
     best = max(roles.values(), default=Role.UNKNOWN)
     if _is_record(value) and best < Role.LIKELY:
         yield value
         return
     chosen = [key for key in holders if roles[key] is best]
-    used, ignored = (
-        listed(map(quoted, chosen)),
-        listed(quoted(key) for key in holders if roles[key] is not best),
-    )
+    used = listed(map(quoted, chosen))
+    ignored = listed(quoted(key) for key in holders if roles[key] is not best)
     said = {note.wording for note in found.notes}
     if ignored and Wording.COLUMNS_IGNORED not in said:
         found.notes.append(Remark(Wording.COLUMNS_IGNORED, {"used": used, "ignored": ignored}))
@@ -120,8 +109,11 @@ def _list_role(key: str, value: object) -> Role:
     return Role.BOOKKEEPING if about else max(role_of(key), Role.UNKNOWN)
 
 
-def _lists(value: Mapping[str, object], names: Sequence[str]) -> list[list[object]]:
-    return [child for key, child in value.items() if isinstance(child, list) and squash(key) in names]
+def _held(value: Mapping[str, object], names: Sequence[str]) -> list[object]:
+    """What the lists of these names hold."""
+    return [
+        x for key, child in value.items() if isinstance(child, list) and squash(key) in names for x in child
+    ]
 
 
 def _holds_text(value: object, *, in_list: bool = False) -> bool:
@@ -129,9 +121,7 @@ def _holds_text(value: object, *, in_list: bool = False) -> bool:
         return any(_holds_text(item, in_list=True) for item in value)
     if isinstance(value, dict):
         return any(
-            _holds_text(
-                child, in_list=in_list or key.isdigit() or (isinstance(child, dict) and _is_record(child))
-            )
+            _holds_text(child, in_list=in_list or key.isdigit() or _is_record(child))
             for key, child in value.items()
         )
     return in_list and isinstance(value, str)
@@ -140,27 +130,21 @@ def _holds_text(value: object, *, in_list: bool = False) -> bool:
 def _is_keyed_by_id(value: Mapping[str, object]) -> bool:
     # As "q1", "q2", "q3" are, and the options of one question are not.
     numbered = len(value) > 4 and all(key[-1:].isdigit() and isinstance(v, str) for key, v in value.items())
-    records = all(isinstance(item, dict) and _is_record(item) for item in value.values())
+    records = all(map(_is_record, value.values()))
     return records or all(key.isdigit() for key in value) or numbered
 
 
 def _is_group(item: object) -> bool:
     """A pack or a category, with a list of its own."""
-    return isinstance(item, dict) and any(
-        isinstance(child, list)
-        and squash(key) not in (*_OPTIONS, "text")
-        and (
-            squash(key) in (*_WHITE, *_BLACK, "items", "list")
-            or role_of(clip(key)) in (Role.LIKELY, Role.CARD)
-        )
-        for key, child in item.items()
-    )
+    if not isinstance(item, dict):
+        return False
+    keys = {squash(key) for key, child in item.items() if isinstance(child, list)} - {*_OPTIONS, "text"}
+    return any(key in ("calls", "items", "list") or role_of(key) in (Role.LIKELY, Role.CARD) for key in keys)
 
 
-def _is_record(item: Mapping[str, object]) -> bool:
-    names = [
-        clip(key) for key, child in item.items() if not isinstance(child, list) and is_prose(_cell(child))
-    ]
+def _is_record(item: object) -> bool:
+    fields = item.items() if isinstance(item, dict) else ()
+    names = [clip(key) for key, child in fields if not isinstance(child, list) and is_prose(_cell(child))]
     return bool(bare_pair(names)) or any(role_of(name) >= Role.LIKELY for name in names)
 
 
@@ -186,25 +170,6 @@ def _fields(record: Mapping[str, object]) -> dict[str, str]:
             options |= {f"option {number}": _cell(option) for number, option in enumerate(listed_options, 1)}
     # Beside a pair, any other text is its question.
     return options or fields
-
-
-def _columns(records: Iterable[Mapping[str, str]]) -> dict[str, Column]:
-    columns: dict[str, Column] = {}
-    for record in records:
-        for key, cell in record.items():
-            column = columns.setdefault(squash(key), Column(key))
-            if cell:
-                column.cells.append(cell)
-        check_columns(len(columns))
-    return columns
-
-
-def _add_record(record: Mapping[str, str], keys: Mapping[str, int], place: int, found: Found) -> None:
-    ranked = sorted((keys[squash(key)], cell) for key, cell in record.items() if squash(key) in keys)
-    if not ranked and any(record.values()):
-        found.add(NotText(f"{{{next(iter(record))}: …}}"), place)
-    for _, cell in ranked:
-        found.add(cell, place, whole=len(keys) > 1)
 
 
 def _as_rows(items: Sequence[object]) -> list[Row] | None:

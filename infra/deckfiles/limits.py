@@ -12,6 +12,8 @@ MAX_DEPTH = 20
 MAX_VALUES = 250_000
 MAX_ENTRIES = 50_000
 MAX_COLUMNS = 200
+MAX_DISTINCT = 2 * MAX_CARDS
+"""With more different entries than this, a file has too many cards, or is mostly something else."""
 
 # Control characters, line and paragraph separators, and stray byte-order marks.
 _BREAKS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]+")

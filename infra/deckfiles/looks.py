@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from infra.deckfiles.entries import LONGEST_ENTRY, Found
+from infra.deckfiles.entries import LONGEST_ENTRY, Entry, Found
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording, quoted
 
 _SAMPLE = 1000
@@ -23,8 +23,11 @@ _CODE = re.compile(
     | (?:import|package|using|export|return)\s.*;$ | \#include | \#! | <\?php | INSERT\sINTO""",
     re.VERBOSE,
 )
-_YAML_KEY = re.compile(r"(?:- )?[a-z_][\w-]*:(?: |$)")
-_YAML_VALUE = re.compile(r"""- (["']).*\1$|(?:- )?[a-z_][\w-]+: \S""")
+_YAML_LINE = re.compile(r"- |#|[a-z_][\w-]*:(?: |$)")
+# Without one of these, YAML is a list with headings, and can be read as one.
+_YAML_VALUE = re.compile(
+    r"""- (["']).*\1$|- [\[{].*[\]}]$|- [|>]-?$|(?:[a-z_][\w-]+|- (?:text|card|question|option)\w*): \S"""
+)
 # A letter that a save replaced, or UTF-8 that was once read as Windows-1252.
 _DAMAGE = re.compile(r"[^\W\d_]\?+[a-z](?!\w*=)|(?<!\S)\?+[^\W\d_]|\ufffd|â€|Ã[\xa0-\xbf]|ðŸ|áž|Ð[°-¿]")
 _ALL_LOST = re.compile(r"(?=(?:[^?]*+\?){5})[\W\d]*+$|(?:.*?(?<!\?)\?{2,}+){3}")
@@ -33,6 +36,7 @@ _BLANK = re.compile(r"(?<![^\s\"“#])_{1,2}(?![\w^)])|_{3,}|\[blank\]|\{(?:blan
 _NO_CARD = re.compile(
     r"""[?？؟]$|^¿|https?://|\||^(["'])[^"]*\1$|</\w+>|<[biu]>|&(?:amp|quot|reg)\b|\\u[\da-fA-F]{4}"""
 )
+_CARD_WORD = re.compile(r"\s(?:an?|your|or|only|every)\s")
 _TITLE_WORD = re.compile(
     r"(?i)\b(?:cards?|decks?|list|questions|dilemmas|poisons?|pack|edition|ideas|game|rather|\d{4})\b|កាត"
     r"|^(?:our|things) "
@@ -43,19 +47,17 @@ def refuse_code(lines: Sequence[str], name: str) -> None:
     """The cards in a program or a YAML file are among keys and punctuation, which would become cards too."""
     top = [text for line in lines[:_SAMPLE] if (text := line.strip()[:LONGEST_ENTRY]) not in ("", "---")]
     code = [line for line in top if _CODE.match(line)]
-    keys = sum(bool(_YAML_KEY.match(line)) for line in top)
-    items = sum(line.startswith(("- ", "#")) and not _YAML_KEY.match(line) for line in top)
-    values = sum(bool(_YAML_VALUE.match(line)) for line in top)
+    values = any(map(_YAML_VALUE.match, top))
     front_matter = lines[0] == "---" and "---" in lines[1:20]
-    shaped = keys and values and keys + items > 0.8 * len(top) and not front_matter
-    if shaped or (name.endswith((".yaml", ".yml")) and (keys or values or items)):
+    keys = any(_YAML_LINE.match(line) and ":" in line for line in top)
+    shaped = keys and not front_matter and sum(bool(_YAML_LINE.match(line)) for line in top) > 0.8 * len(top)
+    if (values and shaped) or (name.endswith((".yaml", ".yml")) and (values or ": " in "\n".join(top))):
         raise DeckRefused(Wording.WRONG_KIND, kind="YAML")
     if code and (_CODE_FILE.search(name) or len(code) > len(top) / 2 or any(map(_OPENS_LIST.fullmatch, top))):
         raise DeckRefused(Wording.SOURCE_CODE, excerpt=quoted(code[0]))
 
 
-def refuse_damaged(found: Found) -> None:
-    texts = [entry.text for entry in found.entries]
+def refuse_damaged(texts: Sequence[str]) -> None:
     lost = [text for text in texts if _ALL_LOST.match(text)]
     damaged = [text for text in texts for _ in _DAMAGE.finditer(text)]
     if lost or len(damaged) >= max(2, len(texts) / 50):
@@ -64,36 +66,39 @@ def refuse_damaged(found: Found) -> None:
 
 def drop_prompts(found: Found) -> None:
     """One blank among many cards may be a joke. Several are another game's prompts."""
-    cards = [entry for entry in found.entries if entry.whole or not _BLANK.search(entry.text)]
+    blanks = set(filter(_BLANK.search, {entry.text for entry in found.entries if not entry.whole}))
+    cards = [entry for entry in found.entries if entry.text not in blanks]
     count = len(found.entries) - len(cards)
     if count >= max(2, len(found.entries) / 20):
-        kept = [
-            replace(entry, whole=entry.whole or bool(_BLANK.search(entry.text))) for entry in found.entries
-        ]
+        kept = [replace(entry, whole=True) if entry.text in blanks else entry for entry in found.entries]
         found.offer(Remark(Wording.DROP_PROMPTS), Remark(Wording.KEEP_PROMPTS), kept)
         found.entries, found.prompts = cards, found.prompts + count
 
 
-def point_out_title(found: Found) -> None:
-    """A first line that may be a title stays a card, since nothing in the file says that it is not one."""
-    entries = found.entries
-    if found.headless and len(entries) > 1 and (found.titled or _unlike_the_rest(found)):
-        found.titled = True
-        rest = [entry for entry in entries if entry.place != entries[0].place]
-        found.offer(Remark(Wording.KEEP_FIRST), Remark(Wording.DROP_FIRST), rest)
-
-
-def _unlike_the_rest(found: Found) -> bool:
-    first, *rest = (entry.text for entry in found.entries[:_SAMPLE])
-    gaps = [n for n, (a, b) in enumerate(pairwise(found.entries), 1) if b.place > a.place + 1]
+def possible_title(found: Found) -> Entry | None:
+    """The first entry, if nothing stands above it and it is set apart or worded unlike a card."""
+    if not found.headless or len(found.entries) < 2:
+        return None
+    top = found.entries[:_SAMPLE]
+    first, *rest = (entry.text for entry in top)
+    gaps = [n for n, (a, b) in enumerate(pairwise(top), 1) if b.place > a.place + 1]
     apart = len(gaps) == 1 and gaps[0] <= 3 and len(rest) > gaps[0] + 1
-    styled = any(
-        style(first) and sum(map(style, rest)) < len(rest) / 4 for style in (str.isupper, str.istitle)
+    brief = first.count(" ") < 6 and not _CARD_WORD.search(first)
+    unlike = len(first) < min(25, median(map(len, rest))) or (
+        _in_capitals(first) and not _in_capitals(rest[0])
     )
-    named = _TITLE_WORD.search(first) and not re.search(r"\s(?:an?|your|or)\s", first)
-    short = len(first) < min(25, 0.6 * median(map(len, rest)))
-    return apart or (first.count(" ") < 6 and bool(named or short or (styled and " " in first)))
+    return (
+        top[0]
+        if apart or first in found.doubts or (brief and (unlike or _TITLE_WORD.search(first)))
+        else None
+    )
 
 
-def doubtful(card: str) -> bool:
-    return bool(_CODE.match(card) or any(sign.search(card) for sign in (_NO_CARD, _DAMAGE, _BLANK)))
+def _in_capitals(text: str) -> bool:
+    return text.isupper() or text.istitle()
+
+
+def doubtful(cards: Sequence[str], doubted: set[str]) -> list[str]:
+    """The cards that a warning should quote."""
+    signs = (_CODE.match, _NO_CARD.search, _DAMAGE.search, _BLANK.search)
+    return [card for card in cards if card in doubted or any(sign(card) for sign in signs)]

@@ -2,14 +2,14 @@
 
 import codecs
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from infra.deckfiles import jsontext, looks
 from infra.deckfiles.decoding import decode
 from infra.deckfiles.delimited import SEPARATORS, read_lines
 from infra.deckfiles.entries import Found, check_values, clip
 from infra.deckfiles.jsonshapes import read_json
-from infra.deckfiles.limits import MAX_BYTES, MAX_CARD_LENGTH, MAX_CARDS, MAX_ENTRIES, fold
+from infra.deckfiles.limits import MAX_BYTES, MAX_CARD_LENGTH, MAX_CARDS, MAX_DISTINCT, MAX_ENTRIES, fold
 from infra.deckfiles.markup import without_markup
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording, examples, listed, quoted
 from infra.deckfiles.sentences import split_sentences
@@ -34,17 +34,22 @@ def read_deck(content: bytes, name: str) -> DeckFile:
     """At least one card, or `DeckRefused`. The name only settles what the content leaves open."""
     if len(content) > MAX_BYTES:
         raise DeckRefused(Wording.TOO_BIG, size=len(content), limit=MAX_BYTES)
+    found = Found()
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from infra.deckfiles.workbook import read_workbook  # openpyxl is slow to import.
 
-        found = read_workbook(content)
+        read_workbook(content, found)
     else:
-        found = _read_text(content, name.lower())
+        _read_text(content, name.lower(), found)
+    texts = list(dict.fromkeys(entry.text for entry in found.entries))
+    if len(texts) > MAX_DISTINCT:
+        raise DeckRefused(Wording.TOO_MANY_CARDS, count=len(texts), limit=MAX_CARDS)
     # An export that has lost its byte-order mark was saved again, and may have lost letters too.
     if not (found.exact and content.startswith(codecs.BOM_UTF8)):
-        looks.refuse_damaged(found)
+        looks.refuse_damaged(texts)
+    small = len(found.entries) <= MAX_CARDS  # Each reading costs as much time as the first.
     deck = _deck(found)
-    for reading in found.others[:MAX_OTHERS]:
+    for reading in found.others[:MAX_OTHERS] if small else []:
         with suppress(DeckRefused):
             other = _deck(reading)
             if all(other.cards != known.cards for known in (deck, *deck.others)):
@@ -52,21 +57,18 @@ def read_deck(content: bytes, name: str) -> DeckFile:
     return deck
 
 
-def _read_text(content: bytes, name: str) -> Found:
-    text, notes = decode(content)
+def _read_text(content: bytes, name: str, found: Found) -> None:
+    text, found.notes = decode(content)
     if not text or text.isspace():
         raise DeckRefused(Wording.EMPTY)
     if jsontext.is_json(text, named_json=name.endswith((".json", ".json5", ".jsonl"))):
         value = jsontext.parse(text)
         del text  # Up to 40 MB.
-        found = read_json(value)
+        read_json(value, found)
     else:
         lines = _lines(text)
         del text
-        found = read_lines(lines, name)
-    for reading in (found, *found.others):
-        reading.notes += notes
-    return found
+        read_lines(lines, name, found)
 
 
 def _lines(text: str) -> list[str]:
@@ -81,19 +83,18 @@ def _lines(text: str) -> list[str]:
 
 def _interpret(found: Found) -> None:
     """From entries as they were written to one card each."""
-    changed = []
-    for index, entry in enumerate(found.entries):
-        if (text := without_markup(entry.text)) != entry.text:
-            found.entries[index] = replace(entry, text=clip(text))
-            changed.append(found.entries[index].text)
-    found.entries = [entry for entry in found.entries if entry.text]
-    found.notes += examples(Wording.MARKUP, changed)
+    texts = dict.fromkeys(entry.text for entry in found.entries)
+    changed = {text: clip(plain) for text in texts if (plain := without_markup(text)) != text}
+    found.rewrite(changed)
+    found.notes += examples(Wording.MARKUP, list(changed.values()))
     looks.drop_prompts(found)
-    looks.point_out_title(found)
-    first = found.entries[:1]
-    split_sentences(found)
-    if found.titled and first and first == found.entries[:1]:
-        found.notes.append(Remark(Wording.MAYBE_TITLE, {"text": quoted(first[0].text)}))
+    title = looks.possible_title(found)
+    split_sentences(found, title)
+    if title and title in found.entries[:1]:  # It stays a card, since nothing says that it is not one.
+        found.doubts = [text for text in found.doubts if text != title.text]
+        rest = [entry for entry in found.entries if entry.place != title.place]
+        found.offer(Remark(Wording.KEEP_FIRST), Remark(Wording.DROP_FIRST), rest)
+        found.notes.append(Remark(Wording.MAYBE_TITLE, {"text": quoted(title.text)}))
 
 
 def _deck(found: Found) -> DeckFile:
@@ -103,7 +104,7 @@ def _deck(found: Found) -> DeckFile:
     too_long = [entry.place for entry in entries if len(entry.text) > MAX_CARD_LENGTH]
     fitting = [entry.text for entry in entries if len(entry.text) <= MAX_CARD_LENGTH]
     cards: dict[str, str] = {}
-    for text in fitting:
+    for text in dict.fromkeys(fitting):
         cards.setdefault(fold(text), text)
     if len(cards) > MAX_CARDS:
         raise DeckRefused(Wording.TOO_MANY_CARDS, count=len(cards), limit=MAX_CARDS)
@@ -122,8 +123,5 @@ def _deck(found: Found) -> DeckFile:
             raise DeckRefused(causes[-1].wording, **causes[-1].values)
         raise DeckRefused(Wording.NO_CARDS)
     notes += examples(Wording.HEADINGS, found.headings)
-    doubted = set(found.doubts)
-    doubts = [
-        card for card in cards.values() if not found.exact and (card in doubted or looks.doubtful(card))
-    ]
+    doubts = [] if found.exact else looks.doubtful(list(cards.values()), set(found.doubts))
     return DeckFile(list(cards.values()), examples(Wording.DOUBTS, doubts) + notes + found.notes, found.label)

@@ -1,16 +1,17 @@
 """Two cards from one entry: "Would you rather X or Y?", "X | Y", "A: X or B: Y"."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from infra.deckfiles.columns import could_pair
 from infra.deckfiles.entries import LONGEST_ENTRY, Entry, Found, check_values
-from infra.deckfiles.limits import MAX_CARDS, MAX_ENTRIES
+from infra.deckfiles.limits import MAX_ENTRIES
 from infra.deckfiles.remarks import Remark, Wording, examples, quoted
 
 NEARLY_ALL = 0.8
+_SAMPLE = 500
 
 # These two hold each language that the bot speaks. Khmer may have a zero-width space between words.
 _QUESTION = re.compile(
@@ -36,9 +37,9 @@ _CLEAREST = (r"(?i)\sor\s+(?=would\s+you\s+rather\b)", r"\sOR\s", r"[,?]\s+[oO]r
 _SEPARATOR = re.compile(r"\s?\|+\s?|\s(?:vs\.?|versus|//?|~|::|<-?>|[-=]>|[→↔🆚])\s|;(?=\S)", re.IGNORECASE)
 # A hinge is where an entry splits. One that nearly every entry has once makes a list of pairs.
 _HINGES = (_BEFORE_B, _SEPARATOR, _OR)
-# These are as likely inside one card, or are "or" in a language whose grammar the bot does not know.
+# These are as likely inside one card, or are "or" in another language, whose questions stay whole.
 _UNSURE_HINGES = (
-    re.compile(r"\s(?:o|ou|oder|oppure|eller|czy|или|atau|hoặc|veya|أم)\s|还是|還是|หรือ"),
+    re.compile(r"(?:\s(?:o|ou|oder|oppure|eller|czy|или|atau|hoặc|veya|أم)\s|还是|還是|หรือ)(?!.*[?？؟])"),
     re.compile(r";\s|\s(?:--?|[–—])\s|/|,(?=[^\s\d])"),
 )
 _OTHER_QUESTION = re.compile(
@@ -46,42 +47,59 @@ _OTHER_QUESTION = re.compile(
 )
 _AFTERWORD = re.compile(r"\?(?:[^\w\"”]*|\s[^?\"”]*)$")
 _NOUN_OPENER = (
-    r"(?:an?|the|your|no|some|more|less|every|one|two|three|four|five|six|seven|eight|nine|ten|\$?\d\S*)\s"
+    r"(?:an?|the|your|no|some|more|less|one|two|three|four|five|six|seven|eight|nine|ten|\$?\d\S*)\s"
 )
-_PREPOSITION = r"(?:in|on|at|to|by|for|from|with|without)\s"
-_VERB = re.compile(
-    r"(?:(?:always|never|only|\w+ly|(?:have|be able) to)\s)*\S+\s"
-    r"(?:(?:up|of|like|in|on|to)\s)?",
-    re.IGNORECASE,
+_PREPOSITION = r"(?:in|on|at|to|by|of|up|for|from|like|with|without)\s"
+_NO_VERB = re.compile(rf"{_NOUN_OPENER}|{_PREPOSITION}|every|there\s", re.IGNORECASE)
+# A verb and one short object, as in "grow antlers" and "always live in a kiln".
+_PLAIN_CLAUSE = re.compile(
+    rf"((?:always\s|never\s|only\s)?\S+\s(?:{_PREPOSITION})?)(?:{_NOUN_OPENER}(?:\S+\s)?)?\S+", re.IGNORECASE
 )
 
 
-def split_sentences(found: Found) -> None:
+def split_sentences(found: Found, title: Entry | None) -> None:
     """Splits the entries that hold two cards, and offers another reading where that is in doubt."""
-    loose = [entry.text for entry in found.entries[found.titled :] if not entry.whole]
-    sample = loose[:: len(loose) // MAX_CARDS + 1]
-    unasked = [text for text in sample if not (_asked(text) or _labelled(text))]
-    hinge, sure = _shared_hinge(unasked, len(sample))
-    split, whole = Remark(Wording.SPLIT_AT, {"mark": _mark(hinge or _OR, sample)}), Remark(Wording.KEEP_WHOLE)
+    loose = [entry.text for entry in found.entries if not entry.whole]
+    if title and not title.whole and not any(hinge.search(title.text) for hinge in _HINGES):
+        del loose[0]  # Or a title would hide a short list of pairs.
+    sample = loose[:: len(loose) // _SAMPLE + 1]
+    unasked = [text for text in sample if not _opening(text)]
+    hinge, sure = (found.hinge, True) if found.hinge else _shared_hinge(unasked, len(sample))
+    mark = quoted(next((match[0] for text in sample if (match := (hinge or _OR).search(text))), "or"))
+    split, whole = Remark(Wording.SPLIT_AT, {"mark": mark}), Remark(Wording.KEEP_WHOLE)
     if hinge and not sure:
-        found.offer(whole, split, _split_blindly(found.entries, hinge, unasked))
-        found.doubts += filter(hinge.search, loose)
-    elif len(unasked) > len(sample) / 2 and (hinge or any(map(_lead_in, sample))):
+        found.offer(whole, split, found.entries).hinge = hinge
+        found.doubts += filter(hinge.search, set(loose))
+    elif hinge and len(unasked) > len(sample) / 2 and not found.hinge:
         found.offer(split, whole, [replace(entry, whole=True) for entry in found.entries])
-    _split(found, hinge if sure else None)
+    _split(found, hinge if sure else None, mark if sure else quoted("or"))
     # Options may also come one to a line or cell, each with its label.
-    if sum(bool(_OPENER.match(entry.text)) for entry in found.entries) >= max(2, len(found.entries) / 2):
-        found.entries = [replace(entry, text=text) for entry in found.entries if (text := _bare(entry.text))]
+    bare = {text: _bare(text) for text in {entry.text for entry in found.entries} if _OPENER.match(text)}
+    if sum(entry.text in bare for entry in found.entries) >= max(2, len(found.entries) / 2):
+        found.rewrite(bare)
 
 
-def runs_on(text: str) -> bool:
-    """Whether it is a question that has begun and not ended."""
+def is_wrapped(text: str, below: Sequence[str]) -> bool:
+    """Whether the next lines finish a question that the text began."""
+    if below[0][:3].lower() in ("or", "or "):
+        return bool(_QUESTION.search(text))
+    if "?" in text or not any(line.endswith("?") for line in below):
+        return False
     question = _QUESTION.search(text)
-    return bool(question and text[question.end() :] and "?" not in text)
+    rest = takewhile(lambda line: line and not _QUESTION.search(line), below)
+    return bool(question and text[question.end() :]) and any(line.endswith("?") for line in rest)
 
 
-def opens_question(text: str) -> bool:
-    return bool(_QUESTION.search(text))
+def _opening(text: str) -> re.Match[str] | None:
+    """The "Would you rather" or the "A:" before a first half. A card may also just quote the question."""
+    if question := _QUESTION.search(text):
+        lead = text[: question.start()].rstrip()
+        quotes_it = len(lead) > 1 and lead.endswith(tuple("\"“'‘«"))
+        asks = "?" in text or not lead[-1:].isalnum()
+        if not lead or (asks and not quotes_it and _OR.search(text, question.end())):
+            return question
+    label = _LABEL_A.search(text)
+    return label if label and _BEFORE_B.search(text, label.end()) else None
 
 
 def _shared_hinge(unasked: Sequence[str], total: int) -> tuple[re.Pattern[str] | None, bool]:
@@ -91,81 +109,57 @@ def _shared_hinge(unasked: Sequence[str], total: int) -> tuple[re.Pattern[str] |
         pairs = [parts for text in unasked if len(parts := hinge.split(text)) == 2]
         count = len(pairs) + (total - len(unasked) if hinge in (_OR, _BEFORE_B) else 0)
         nearly_all = bool(pairs) and count >= max(2, NEARLY_ALL * total)
-        if (
-            nearly_all
-            and hinge in _HINGES
-            and (hinge is not _SEPARATOR or could_pair(*zip(*pairs, strict=True)))
-        ):
+        alike = nearly_all and (hinge is not _SEPARATOR or could_pair(*zip(*pairs, strict=True)))
+        if alike and hinge in _HINGES:
             return hinge, True
         if nearly_all or (hinge in _HINGES and len(pairs) > max(1, total / 2)):
             unsure = unsure or hinge
     return unsure, False
 
 
-def _mark(hinge: re.Pattern[str], texts: Sequence[str]) -> str:
-    return quoted(next((match[0] for text in texts if (match := hinge.search(text))), "or"))
-
-
-def _split(found: Found, hinge: re.Pattern[str] | None) -> None:
-    cards: list[Entry] = []
-    pairs, questions, unsplit, singles = [], [], [], []
-    for entry in found.entries:
-        text = entry.text
-        start = None if entry.whole else _asked(text) or _labelled(text)
-        rest = text[start.end() :] if start else text
-        if entry.whole or len(text) > LONGEST_ENTRY or not (start or (hinge and hinge.search(text))):
-            cards.append(entry)
-            singles += [] if entry.whole else [text]
-        elif (halves := _halves(rest, text, hinge)) and (start or not _OTHER_QUESTION.fullmatch(text)):
-            if start and start.re is _QUESTION:
-                questions.append((halves[0], halves[1]))
-                halves[1] = _with_verb(*halves)
-            found.headings += filter(None, [_lead_in(text)])
-            cards += [Entry(half, entry.place, whole=True) for half in halves]
-            pairs.append(text)
-            check_values(len(cards), MAX_ENTRIES)
-        else:
-            unsplit.append(rest or text)
-    found.entries = cards
-    if pairs:
-        found.notes.append(Remark(Wording.SPLIT, {"count": len(pairs), "mark": _mark(hinge or _OR, pairs)}))
+def _split(found: Found, hinge: re.Pattern[str] | None, mark: str) -> None:
+    texts = dict.fromkeys(e.text for e in found.entries if not e.whole and len(e.text) <= LONGEST_ENTRY)
+    pairs, questions, singles, unsplit = {}, [], [], []
+    for text in texts:
+        opening = _opening(text)
+        if not opening and not (hinge and hinge.search(text)):
+            singles.append(text)
+            continue
+        pairs[text] = halves = _halves(text, opening, hinge)
+        lead_in = text[: opening.start()] if opening else ""
+        if not halves:
+            unsplit.append(text[opening.end() if opening else 0 :] or text)
+        elif any(map(str.isalpha, lead_in)):
+            found.headings.append(lead_in)
+        if halves and opening and opening.re is _QUESTION:
+            questions.append((halves[0], halves[1]))
+            halves[1] = _with_verb(*halves)
+    count = sum(bool(pairs.get(entry.text)) for entry in found.entries if not entry.whole)
+    check_values(len(found.entries) + count, MAX_ENTRIES)
+    found.entries = [
+        Entry(text, entry.place, entry.whole or entry.text in pairs)
+        for entry in found.entries
+        for text in ([entry.text] if entry.whole else pairs.get(entry.text, [entry.text]))
+    ]
+    if count:
+        found.notes.append(Remark(Wording.SPLIT, {"count": count, "mark": mark}))
     found.notes += examples(Wording.HALF_CARDS, _half_cards(questions)) + examples(Wording.UNSPLIT, unsplit)
-    # Among pairs, a line by itself may be a heading, or the end of the line before.
-    found.doubts += singles[found.titled :] if len(pairs) > len(singles) else []
+    if count > len(singles):  # Among pairs, a line by itself may be a heading, or the end of the line before.
+        found.doubts += singles
 
 
-def _asked(text: str) -> re.Match[str] | None:
-    """Where "Would you rather" opens the entry or follows a lead-in. A card may also just quote it."""
-    question = _QUESTION.search(text) if len(text) <= LONGEST_ENTRY else None
-    if not question or not question.start():
-        return question
-    lead = text[: question.start()].rstrip()
-    quotes_it = len(lead) > 1 and lead.endswith(tuple("\"“'‘«"))
-    asks = "?" in text or not lead[-1].isalnum()
-    return question if asks and not quotes_it and _OR.search(text, question.end()) else None
-
-
-def _labelled(text: str) -> re.Match[str] | None:
-    first = _LABEL_A.search(text)
-    return first if first and _BEFORE_B.search(text, first.end()) else None
-
-
-def _lead_in(text: str) -> str:
-    start = _asked(text) or _labelled(text)
-    lead = text[: start.start()] if start else ""
-    return lead if any(map(str.isalpha, lead)) else ""
-
-
-def _halves(rest: str, text: str, shared: re.Pattern[str] | None) -> list[str] | None:
-    """What follows the question or the first label, split at the first hinge that it has just once."""
-    if text.startswith(('"', "“")) and rest != text:
-        rest = rest.rstrip('"”')
-    own = _BEFORE_B if _labelled(text) else shared or _OR
-    for hinge in (own, _OR, *_CLEAREST, _SEPARATOR):
-        if len(parts := re.split(hinge, rest)) == 2:
+def _halves(text: str, opening: re.Match[str] | None, shared: re.Pattern[str] | None) -> list[str]:
+    """What follows the opening, split at the first hinge that it has just once. Empty if there is none."""
+    if opening:
+        text = text[opening.end() :].rstrip('"”' if text.startswith(('"', "“")) else "")
+    elif _OTHER_QUESTION.fullmatch(text):
+        return []
+    labelled = opening and (opening.re is _LABEL_A or _LABEL_A.match(text))
+    for hinge in (_BEFORE_B if labelled else shared or _OR, _OR, *_CLEAREST, _SEPARATOR):
+        if len(parts := re.split(hinge, text)) == 2:
             halves = [_bare(parts[0]), _bare(_AFTERWORD.sub("", parts[1]))]
-            return halves if all(halves) else None
-    return None
+            return halves if all(halves) else []
+    return []
 
 
 def _bare(half: str) -> str:
@@ -176,15 +170,8 @@ def _bare(half: str) -> str:
 
 def _with_verb(first: str, second: str) -> str:
     """In "grow antlers or a tail" the second card is "grow a tail". A harder case is left as it is."""
-    verb, word = _VERB.match(first), second.split()[0]
-    if not verb or re.match(rf"{_NOUN_OPENER}|{_PREPOSITION}|every\w|there ", first, re.IGNORECASE):
-        return second
-    if re.match(_PREPOSITION, second):
-        stem = re.match(rf"\S+\s(?={_PREPOSITION})|(?:\S+\s){{2,4}}?(?={word}\s)", first)
-        return stem[0] + second if stem else second
-    thing = first[verb.end() :]
-    plain = thing.startswith(f"{word} ") or not re.search(rf"\s(?:{_NOUN_OPENER}|{_PREPOSITION})", thing)
-    return verb[0] + second if plain and re.match(_NOUN_OPENER, second, re.IGNORECASE) else second
+    clause = None if _NO_VERB.match(first) else _PLAIN_CLAUSE.fullmatch(first)
+    return clause[1] + second if clause and re.match(_NOUN_OPENER, second, re.IGNORECASE) else second
 
 
 def _half_cards(questions: Sequence[tuple[str, str]]) -> list[str]:
@@ -193,24 +180,8 @@ def _half_cards(questions: Sequence[tuple[str, str]]) -> list[str]:
     doubtful = []
     for first, second in questions:
         word, _, rest = second.lower().partition(" ")
-        has_verb = word in verbs or re.match(_NOUN_OPENER, rest)
-        leans = second.count(" ") < first.count(" ") or first.lower().startswith(("be ", "have ", "eat "))
-        if re.match(f"{_NOUN_OPENER}|{_PREPOSITION}", second, re.IGNORECASE) or (
-            leans and not has_verb and word.isascii()
-        ):
+        has_verb = word in verbs or re.match(_NOUN_OPENER, rest) or not word.isascii()
+        may_share = second.count(" ") < first.count(" ") or first.lower().startswith(("be ", "have ", "eat "))
+        if _NO_VERB.match(second) or (may_share and not has_verb):
             doubtful.append(_with_verb(first, second))
     return doubtful
-
-
-def _split_blindly(entries: Sequence[Entry], hinge: re.Pattern[str], sample: Sequence[str]) -> list[Entry]:
-    """The words that nearly every question opens with are taken for its "Would you rather"."""
-    questions = [text.split(" ") for text in sample if text.endswith("?")]
-    openings = Counter(" ".join(words[:count]) + " " for words in questions for count in (1, 2, 3))
-    shared = [words for words, count in openings.items() if count >= NEARLY_ALL * len(sample)]
-    opening = max(shared, key=len, default="")
-    cards = []
-    for entry in entries:
-        parts = hinge.split(entry.text.removeprefix(opening))
-        halves = [] if entry.whole or len(parts) != 2 else list(filter(None, map(_bare, parts)))
-        cards += [Entry(half, entry.place, whole=True) for half in halves] or [entry]
-    return cards

@@ -31,7 +31,7 @@ _PREFIXED_ATTRIBUTE = re.compile(rb":[^\s:=<>]++\s*+=")
 _CELL_TAG = re.compile(rb"<(?:\w+:)?(?:c|v|t|is|si|row|f)[ />]")
 
 
-def read_workbook(content: bytes) -> Found:
+def read_workbook(content: bytes, found: Found) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):  # Of features that openpyxl would not save again.
             sheets, hidden = _sheets(_unpacked(content))
@@ -48,14 +48,10 @@ def read_workbook(content: bytes) -> Found:
     if len(chosen) > 1:
         raise DeckRefused(Wording.WHICH_SHEET, names=listed(map(quoted, chosen)))
     if not chosen:
-        return Found()
-    found = read_grid(sheets[chosen[0]])
+        raise DeckRefused(Wording.NO_CARDS)
     if ignored := listed(quoted(name) for name in sheets if name != chosen[0]):
-        for reading in (found, *found.others):
-            reading.notes.append(
-                Remark(Wording.SHEETS_IGNORED, {"used": quoted(chosen[0]), "ignored": ignored})
-            )
-    return found
+        found.notes.append(Remark(Wording.SHEETS_IGNORED, {"used": quoted(chosen[0]), "ignored": ignored}))
+    read_grid(sheets[chosen[0]], found)
 
 
 def _unpacked(content: bytes) -> io.BytesIO:

@@ -47,6 +47,7 @@ REFUSED = {
     r"\(HTML, XML\)": lambda: b"<!DOCTYPE html>\n<p>Not found</p>",
     "not a text file": lambda: random.Random(1).randbytes(2000),
     "5,001. The limit is 5,000": lambda: numbered(5001),
+    "10,001. The limit is 5,000": lambda: numbered(10_001).replace(b"slug", b"slug or snail"),
     "10,485,761, and the limit is 10,485,760": lambda: b"a" * (MAX_BYTES + 1),
     "over 250,000": lambda: b"[" + b"0," * 5_000_000 + b"0]",
     "over 50,000": lambda: b"a\n" * 50_001,

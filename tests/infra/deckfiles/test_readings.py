@@ -54,7 +54,7 @@ def test_a_list_of_pairs_is_split_and_can_be_kept_whole(mark, bullet):
     assert str(deck.label).startswith("Split at")
 
 
-@pytest.mark.parametrize("mark", [" - ", " — ", "; ", "/", ","])
+@pytest.mark.parametrize("mark", [" - ", " — ", "; ", "/", ",", " oder "])
 def test_a_mark_that_one_card_could_hold_is_quoted_and_offered(mark):
     deck = read(pairs("{}" + mark + "{}"))
     assert deck.cards == [A + mark + B, C + mark + D]
@@ -144,7 +144,7 @@ def test_a_line_that_may_end_the_one_before_is_quoted(first):
         ("own nine ferrets or one camel", "own one camel"),
         ("live in a kiln or a drain", "live in a drain"),
         ("always smell of fish or the bins", "always smell of the bins"),
-        ("sleep on a roof or in a drain", "sleep in a drain"),
+        ("sleep on a roof or in a drain", "in a drain"),
         ("be chased by a goose or your aunt", "your aunt"),
         ("be damp or sticky", "sticky"),
         ("eat gravel or wet wool", "wet wool"),
@@ -168,10 +168,10 @@ def test_a_khmer_question_is_split(pattern):
 @pytest.mark.parametrize(
     "pattern", ["¿Preferirías {} o {}?", "Tu préfères {} ou {} ?", "Würdest du lieber {} oder {}?"]
 )
-def test_questions_in_another_language_are_quoted_and_can_be_split(pattern):
+def test_questions_in_another_language_are_quoted(pattern):
     deck = read(pairs(pattern))
     assert pattern[:10] in note(deck, Wording.DOUBTS)
-    assert list(others(deck).values()) == [CARDS]
+    assert deck.cards == pairs(pattern).splitlines()
 
 
 def test_any_other_question_is_quoted():
@@ -223,6 +223,23 @@ def test_a_column_list_or_section_of_prompts_is_left_out(names):
         deck = read(content)
         assert deck.cards == [A, B]
         assert note(deck, Wording.PROMPTS).endswith("2")
+
+
+def test_a_flag_beside_a_column_of_prompts_costs_no_card():
+    assert read(f"Black Card,Pick,White Card\n{Q},1,{A}\n,,{B}", "deck.csv").cards == [A, B]
+
+
+def test_a_field_that_would_mark_every_row_marks_no_prompts():
+    assert read([{"a": A, "b": B, "pick": 1}, {"a": C, "b": D, "pick": 2}]).cards == CARDS
+
+
+def test_a_question_among_labelled_answers_is_quoted():
+    assert Q[:20] in note(read(f"Q: {Q}\nA: {A}\nA: {B}"), Wording.DOUBTS)
+
+
+@pytest.mark.parametrize(("bullet", "odd"), [("", "AT WORK"), ("- ", "Thanks for playing!")])
+def test_a_line_that_is_unlike_the_rest_is_quoted(bullet, odd):
+    assert odd in note(read(f"{bullet}{A}\n{bullet}{B}\n\n{odd}\n{bullet}{C}"), Wording.DOUBTS)
 
 
 def test_a_first_row_that_states_its_kind_is_not_a_header():
@@ -307,6 +324,11 @@ def test_yaml_is_refused_by_name(pattern, name):
         read(pattern.format(A, B), name)
 
 
+def test_a_plain_list_is_not_refused_as_yaml():
+    assert read(f"cards:\n  - {A}\n  - {B}", "deck.yml").cards == [A, B]
+    assert read("- food: only beige\n- sleep: upright").cards == ["food: only beige", "sleep: upright"]
+
+
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
@@ -353,7 +375,9 @@ def test_a_csv_of_one_column_is_exactly_its_cells():
     assert as_csv.cards == [cell.strip() for cell in cells]
 
 
-@pytest.mark.parametrize("title", ["Our cards", "Office Party Horrors", "FAMILY NIGHT AT HOME", "Pub night"])
+@pytest.mark.parametrize(
+    "title", ["Our cards", "Office Party Horrors", "FAMILY NIGHT AT HOME", "Sam's big bash"]
+)
 @pytest.mark.parametrize("form", ["txt", "csv", "xlsx"])
 def test_a_first_line_that_may_be_a_title_is_kept_pointed_out_and_can_be_left_out(title, form):
     deck = read_deck(saved([title, *CARDS], form), f"deck.{form}")

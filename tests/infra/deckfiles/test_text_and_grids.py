@@ -78,7 +78,7 @@ def test_markdown_headings_rules_and_titles_are_not_cards():
     text += "## Food\n- **Eat a slug**\n- Lick a boot\n  on a bus\n\n***\nWork:\n1. Cry"
     deck = read(text, "deck.md")
     assert deck.cards == ["Eat a slug", "Lick a boot on a bus", "Cry"]
-    assert str(deck.notes[0]).endswith("2 (“Our deck”, “Work:”)")
+    assert str(deck.notes[0]).endswith("3 (“Our deck”, “Food”, “Work:”)")
 
 
 def test_a_line_that_may_be_a_title_is_kept_and_pointed_out():
