@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from infra.deckfiles.columns import Role, bare_pair, is_prose, prompt_lists, role_of, squash
 from infra.deckfiles.entries import Found, NotText, check_columns, check_values, clip
 from infra.deckfiles.grid import Row, named_header, read_grid, read_rows
-from infra.deckfiles.limits import MAX_ENTRIES
+from infra.deckfiles.limits import MAX_COLUMNS, MAX_ENTRIES
 from infra.deckfiles.remarks import Remark, Wording, listed, quoted
 
 _WHITE = ("white", "whitecards", "responses")
@@ -143,7 +143,7 @@ def _is_group(item: object) -> bool:
 
 
 def _is_record(item: object) -> bool:
-    fields = item.items() if isinstance(item, dict) else ()
+    fields = item.items() if isinstance(item, dict) and len(item) <= MAX_COLUMNS else ()
     names = [clip(key) for key, child in fields if not isinstance(child, list) and is_prose(_cell(child))]
     return bool(bare_pair(names)) or any(role_of(name) >= Role.LIKELY for name in names)
 

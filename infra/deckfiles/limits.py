@@ -28,6 +28,8 @@ _FILLER = re.compile(
 
 def tidy(text: str) -> str:
     """The text as a card holds it: on one line, trimmed and encodable. Empty if none of it shows."""
+    if text.isascii() and text.isprintable():  # The usual case, and far quicker.
+        return text.strip()
     text = _HALF_CHARACTERS.sub("\ufffd", _BREAKS.sub(" ", text)).strip()
     return text if any(map(_shows, text)) else ""
 

@@ -23,11 +23,9 @@ _CODE = re.compile(
     | (?:import|package|using|export|return)\s.*;$ | \#include | \#! | <\?php | INSERT\sINTO""",
     re.VERBOSE,
 )
-_YAML_LINE = re.compile(r"- |#|[a-z_][\w-]*:(?: |$)")
-# Without one of these, YAML is a list with headings, and can be read as one.
-_YAML_VALUE = re.compile(
-    r"""- (["']).*\1$|- [\[{].*[\]}]$|- [|>]-?$|(?:[a-z_][\w-]+|- (?:text|card|question|option)\w*): \S"""
-)
+_YAML_KEY = re.compile(r"(?:- )?(?!wyr:)([a-z_][\w-]*):(?: |$)")
+# Without one of these or a repeated key, YAML is a list with headings, and can be read as one.
+_YAML_VALUE = re.compile(r"""- (["']).*\1$|- [\[{].*[\]}]$|- [|>]-?$|[a-z_][\w-]+: \S|(?:tags|authors):$""")
 # A letter that a save replaced, or UTF-8 that was once read as Windows-1252.
 _DAMAGE = re.compile(r"[^\W\d_]\?+[a-z](?!\w*=)|(?<!\S)\?+[^\W\d_]|\ufffd|â€|Ã[\xa0-\xbf]|ðŸ|áž|Ð[°-¿]")
 _ALL_LOST = re.compile(r"(?=(?:[^?]*+\?){5})[\W\d]*+$|(?:.*?(?<!\?)\?{2,}+){3}")
@@ -47,11 +45,12 @@ def refuse_code(lines: Sequence[str], name: str) -> None:
     """The cards in a program or a YAML file are among keys and punctuation, which would become cards too."""
     top = [text for line in lines[:_SAMPLE] if (text := line.strip()[:LONGEST_ENTRY]) not in ("", "---")]
     code = [line for line in top if _CODE.match(line)]
-    values = any(map(_YAML_VALUE.match, top))
+    keys = [key[1] for key in map(_YAML_KEY.match, top) if key]
+    items = sum(line.startswith(("- ", "#")) and not _YAML_KEY.match(line) for line in top)
+    values = any(map(_YAML_VALUE.match, top)) or any(len(key) > 1 and keys.count(key) > 1 for key in keys)
     front_matter = lines[0] == "---" and "---" in lines[1:20]
-    keys = any(_YAML_LINE.match(line) and ":" in line for line in top)
-    shaped = keys and not front_matter and sum(bool(_YAML_LINE.match(line)) for line in top) > 0.8 * len(top)
-    if (values and shaped) or (name.endswith((".yaml", ".yml")) and (values or ": " in "\n".join(top))):
+    shaped = keys and values and len(keys) + items > 0.8 * len(top) and not front_matter
+    if shaped or (name.endswith((".yaml", ".yml")) and (values or re.search(": | #", "\n".join(top)))):
         raise DeckRefused(Wording.WRONG_KIND, kind="YAML")
     if code and (_CODE_FILE.search(name) or len(code) > len(top) / 2 or any(map(_OPENS_LIST.fullmatch, top))):
         raise DeckRefused(Wording.SOURCE_CODE, excerpt=quoted(code[0]))

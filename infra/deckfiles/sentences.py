@@ -37,9 +37,9 @@ _CLEAREST = (r"(?i)\sor\s+(?=would\s+you\s+rather\b)", r"\sOR\s", r"[,?]\s+[oO]r
 _SEPARATOR = re.compile(r"\s?\|+\s?|\s(?:vs\.?|versus|//?|~|::|<-?>|[-=]>|[→↔🆚])\s|;(?=\S)", re.IGNORECASE)
 # A hinge is where an entry splits. One that nearly every entry has once makes a list of pairs.
 _HINGES = (_BEFORE_B, _SEPARATOR, _OR)
-# These are as likely inside one card, or are "or" in another language, whose questions stay whole.
+# These are as likely inside one card, or are "or" in a language whose grammar the bot does not know.
 _UNSURE_HINGES = (
-    re.compile(r"(?:\s(?:o|ou|oder|oppure|eller|czy|или|atau|hoặc|veya|أم)\s|还是|還是|หรือ)(?!.*[?？؟])"),
+    re.compile(r"\s(?:o|ou|oder|oppure|eller|czy|или|atau|hoặc|veya|أم)\s|还是|還是|หรือ"),
     re.compile(r";\s|\s(?:--?|[–—])\s|/|,(?=[^\s\d])"),
 )
 _OTHER_QUESTION = re.compile(
@@ -53,7 +53,7 @@ _PREPOSITION = r"(?:in|on|at|to|by|of|up|for|from|like|with|without)\s"
 _NO_VERB = re.compile(rf"{_NOUN_OPENER}|{_PREPOSITION}|every|there\s", re.IGNORECASE)
 # A verb and one short object, as in "grow antlers" and "always live in a kiln".
 _PLAIN_CLAUSE = re.compile(
-    rf"((?:always\s|never\s|only\s)?\S+\s(?:{_PREPOSITION})?)(?:{_NOUN_OPENER}(?:\S+\s)?)?\S+", re.IGNORECASE
+    rf"((?:always\s|never\s|only\s)?+\S+\s(?:{_PREPOSITION})?)(?:{_NOUN_OPENER}(?:\S+\s)?)?\S+", re.IGNORECASE
 )
 
 
@@ -68,7 +68,9 @@ def split_sentences(found: Found, title: Entry | None) -> None:
     mark = quoted(next((match[0] for text in sample if (match := (hinge or _OR).search(text))), "or"))
     split, whole = Remark(Wording.SPLIT_AT, {"mark": mark}), Remark(Wording.KEEP_WHOLE)
     if hinge and not sure:
-        found.offer(whole, split, found.entries).hinge = hinge
+        other = found.offer(whole, split, found.entries)
+        other.hinge, opening = hinge, _shared_opening(list(filter(hinge.search, sample)))
+        other.rewrite({text: text.removeprefix(opening) for text in loose})
         found.doubts += filter(hinge.search, set(loose))
     elif hinge and len(unasked) > len(sample) / 2 and not found.hinge:
         found.offer(split, whole, [replace(entry, whole=True) for entry in found.entries])
@@ -115,6 +117,13 @@ def _shared_hinge(unasked: Sequence[str], total: int) -> tuple[re.Pattern[str] |
         if nearly_all or (hinge in _HINGES and len(pairs) > max(1, total / 2)):
             unsure = unsure or hinge
     return unsure, False
+
+
+def _shared_opening(texts: Sequence[str]) -> str:
+    """The words that all questions open with are taken for another language's "Would you rather"."""
+    questions = [text.split(" ") for text in texts if text.endswith("?")]
+    shared = takewhile(lambda words: len(set(words)) == 1, zip(*questions, strict=False))
+    return "".join(f"{words[0]} " for words in shared)
 
 
 def _split(found: Found, hinge: re.Pattern[str] | None, mark: str) -> None:

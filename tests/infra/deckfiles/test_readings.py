@@ -168,10 +168,10 @@ def test_a_khmer_question_is_split(pattern):
 @pytest.mark.parametrize(
     "pattern", ["¿Preferirías {} o {}?", "Tu préfères {} ou {} ?", "Würdest du lieber {} oder {}?"]
 )
-def test_questions_in_another_language_are_quoted(pattern):
+def test_questions_in_another_language_are_quoted_and_can_be_split(pattern):
     deck = read(pairs(pattern))
     assert pattern[:10] in note(deck, Wording.DOUBTS)
-    assert deck.cards == pairs(pattern).splitlines()
+    assert list(others(deck).values()) == [CARDS]
 
 
 def test_any_other_question_is_quoted():
@@ -316,6 +316,8 @@ def test_source_code_is_refused_whatever_its_name(ending):
         "---\npack: Picnic\nanswers:\n  - {}\n  - {}",
         "cards:\n- '{}'\n- \"{}\"",
         "- a: {}\n  b: {}\n  votes: 3",
+        "- dare: {}\n- dare: {}",
+        "tags:\n- gross\ncards:\n- {}\n- {}",
     ],
 )
 @pytest.mark.parametrize("name", ["deck.yml", "deck.txt"])
@@ -326,6 +328,7 @@ def test_yaml_is_refused_by_name(pattern, name):
 
 def test_a_plain_list_is_not_refused_as_yaml():
     assert read(f"cards:\n  - {A}\n  - {B}", "deck.yml").cards == [A, B]
+    assert read(pairs("wyr: {} or {}")).cards == read(pairs("a: {}\nb: {}")).cards == CARDS
     assert read("- food: only beige\n- sleep: upright").cards == ["food: only beige", "sleep: upright"]
 
 
