@@ -139,7 +139,8 @@ class Pause:
 
 @dataclass
 class Resume:
-    by: SeatId
+    by: SeatId | None
+    """None for an admin, who needs no seat."""
 
 
 @dataclass

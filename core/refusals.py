@@ -24,6 +24,7 @@ class Reason(Enum):
     NO_SUCH_PLAYER = auto()
     NOT_VOTING = auto()
     ONLY_PICKERS_ASK = auto()
+    JUDGE_GONE = auto()
     ONLY_JUDGE_ANSWERS = auto()
     YOUR_QUESTIONS_USED = auto()
     ALL_QUESTIONS_USED = auto()

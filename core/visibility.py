@@ -23,6 +23,8 @@ class RoundView:
     questions: tuple[Question, ...]
     on_turn: tuple[SeatId, ...]
     awaited: tuple[SeatId, ...]
+    judge_is_active: bool = True
+    filled_in: tuple[PhaseName, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,8 @@ def round_view(game: Game) -> RoundView:
         questions=tuple(phase.questions) if isinstance(phase, Voting) else (),
         on_turn=tuple(game.on_turn()),
         awaited=tuple(game.awaited()),
+        judge_is_active=game.is_active(game.round.judge),
+        filled_in=tuple(game.round.filled_in),
     )
 
 

@@ -26,6 +26,8 @@ class Services:
     paced: bool = True
     allowed_chats: frozenset[int] = frozenset()
     """Empty allows every group."""
+    reaction_time: float = 1
+    """Seconds that a person needs to see a change. What they do sooner was meant for what came before."""
     deploy_overlap: float = 60
     """Seconds for which a deploy may run older and newer code side by side."""
     cache: dict[str, Any] = field(default_factory=dict)

@@ -22,7 +22,9 @@ def new_wait(game: Game, phase: Phase, now: float) -> Wait:
 def restart(game: Game, now: float) -> None:
     """Give the phase its full time again, counted from `now`."""
     if game.round and (wait := game.round.wait).deadline:
-        wait.deadline = max(wait.deadline, new_wait(game, game.round.phase, now).deadline or 0)
+        later = new_wait(game, game.round.phase, now).deadline or 0
+        if later > wait.deadline:
+            wait.deadline, wait.reminded = later, False
 
 
 def extend(game: Game, move: TurnDelayed) -> None:
@@ -31,11 +33,16 @@ def extend(game: Game, move: TurnDelayed) -> None:
 
 
 def resume(game: Game, now: float) -> None:
-    if game.paused_at and game.round:
-        wait, paused_for = game.round.wait, ceil(now) - game.paused_at
-        wait.opened += paused_for
-        wait.deadline = wait.deadline and wait.deadline + paused_for
-    game.paused_at = None
+    """The phase gets its full time, since people have put their phones down."""
+    paused_at, game.paused_at = game.paused_at, None
+    if paused_at and game.round:
+        game.round.wait.opened += ceil(now) - paused_at
+        restart(game, now)
+
+
+def deadline(game: Game) -> int | None:
+    """When the phase times out, if its clock is running."""
+    return game.round.wait.deadline if game.round and is_running(game) else None
 
 
 def is_running(game: Game) -> bool:

@@ -114,7 +114,8 @@ def _pause(game: Game, now: float) -> None:
 
 
 def _resume(game: Game, move: moves.Resume, now: float) -> None:
-    seating.present_seat(game, move.by)
+    if move.by is not None:
+        seating.present_seat(game, move.by)
     if game.short_handed and not game.paused_at:
         raise RulesRefusal(Reason.TOO_FEW_PLAYERS, needed=MIN_SEATS)
     clock.resume(game, now)

@@ -51,6 +51,11 @@ def begin_round(game: Game, now: float, judge: SeatId | None = None) -> None:
 
 
 def close_phase(game: Game, current: Round, now: float) -> list[Reveal]:
+    if (
+        isinstance(current.phase, PlayingA | PickingB)
+        and len(current.phase.picks) < game.options.cards_a_side
+    ):
+        current.filled_in.append(current.phase.name)
     following_phase: Phase
     match current.phase:
         case PlayingA():

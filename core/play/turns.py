@@ -53,6 +53,8 @@ def may_ask(game: Game, by: SeatId, number: int) -> Voting:
     present_seat(game, by)
     if by not in game.pickers():
         raise RulesRefusal(Reason.ONLY_PICKERS_ASK)
+    if not game.is_active(current_round(game, number).judge):
+        raise RulesRefusal(Reason.JUDGE_GONE)
     if sum(question.asker == by for question in phase.questions) >= QUESTIONS_EACH:
         raise RulesRefusal(Reason.YOUR_QUESTIONS_USED, limit=QUESTIONS_EACH)
     if len(phase.questions) >= QUESTIONS_A_ROUND:
@@ -77,9 +79,13 @@ def _own_turn(game: Game, by: SeatId, number: int, phase: PhaseName) -> Round:
     present_seat(game, by)
     if by not in game.on_turn():
         raise RulesRefusal(Reason.NOT_YOUR_TURN)
+    _note_sign_of_life(current, by)
+    return current
+
+
+def _note_sign_of_life(current: Round, by: SeatId) -> None:
     if by not in current.played:
         current.played.append(by)
-    return current
 
 
 def _pick(game: Game, move: moves.Pick) -> None:
@@ -128,8 +134,9 @@ def _ask(game: Game, move: moves.Ask, now: float) -> None:
     _check_length(move.text)
     if not phase.questions:
         clock.restart(game, now)
-    judge = current_round(game, move.round).judge
-    phase.questions.append(Question(asker=move.by, answered=is_stand_in(judge)))
+    current = current_round(game, move.round)
+    phase.questions.append(Question(asker=move.by, answered=is_stand_in(current.judge)))
+    _note_sign_of_life(current, move.by)
 
 
 def _answer(game: Game, move: moves.AnswerQuestion) -> None:
@@ -137,6 +144,7 @@ def _answer(game: Game, move: moves.AnswerQuestion) -> None:
         raise RulesRefusal(Reason.NO_OPEN_QUESTION)
     _check_length(move.text)
     _voting(game, move.round).questions[move.question].answered = True
+    _note_sign_of_life(current_round(game, move.round), move.by)
 
 
 def _check_length(text: str) -> None:

@@ -93,6 +93,9 @@ class Game(Model, defer_build=False):  # Built first, so that the records that h
     def is_present(self, seat_id: SeatId) -> bool:
         return any(seat.id == seat_id and seat.present for seat in self.seats)
 
+    def is_active(self, seat_id: SeatId) -> bool:
+        return any(seat.id == seat_id for seat in self.active())
+
     def active(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.status is Status.ACTIVE]
 

@@ -79,3 +79,5 @@ class Round(Model):
     played: list[SeatId] = Field(default_factory=list)
     timed_out: list[SeatId] = Field(default_factory=list)
     skipped: list[SeatId] = Field(default_factory=list)
+    filled_in: list[PhaseName] = Field(default_factory=list)
+    """The judge's turns that ended before they had played, so that chance chose for them."""

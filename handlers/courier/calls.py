@@ -1,7 +1,7 @@
 """The calls that bring one chat's messages in line with its screens."""
 
+import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import blake2b
@@ -11,17 +11,16 @@ from handlers.storage.keys import Destination, PrivateChat
 from handlers.storage.ledger import ChatLedger, Shown
 from handlers.views.screen import Screen
 from handlers.views.text import split
-from infra.telegram.errors import MessageGone, Rejected, Upgraded
+from infra.queue.base import MAX_DELAY
+from infra.telegram.errors import BotRemoved, MessageGone, Rejected, Upgraded
 from infra.telegram.messages import Message, Messenger
+
+log = logging.getLogger(__name__)
 
 MOST_COPIES = 3
 """Of a private turn. A board has one, as each copy's edits would come out of the group's allowance."""
-ANYONE = 0
-"""The asker of a board that is shown again."""
 UNKNOWN = ""
 """The digest of a message whose edit may or may not have happened."""
-NOT_SENT = 0
-"""Stands for the id of a message that Telegram refused for good."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class Call:
     drop: Callable[[], None] | None = None
     """Gives it up, if it is not worth waiting for while the bot cannot post."""
     topic: int | None = None
+    not_before: float = 0
 
 
 class Part:
@@ -48,16 +48,25 @@ def parts_of(screen: Screen) -> list[Part]:
     return [Part(screen, screen.key + "+" * place, message) for place, message in enumerate(messages)]
 
 
+def retire(state: ChatLedger, keys: Sequence[str]) -> None:
+    """What no screen stands behind is no longer true, so its messages are to be deleted."""
+    for key in keys:
+        gone = state.screens.pop(key)
+        state.retired += () if gone.keep else gone.messages
+
+
 class Reconciler:
     def __init__(
         self,
         messenger: Messenger,
+        now: Callable[[], float],
         chat: Destination,
         topic: int | None,
         state: ChatLedger,
         screens: Sequence[Screen],
     ) -> None:
-        self._messenger, self._chat, self._topic, self._state = messenger, chat, topic, state
+        self._messenger, self._now = messenger, now
+        self._chat, self._topic, self._state = chat, topic, state
         self._private = isinstance(chat, PrivateChat)
         self._parts = [
             part
@@ -66,9 +75,8 @@ class Reconciler:
             for part in parts_of(screen)
         ]
         wanted = {part.key for part in self._parts}
-        for key in [key for key in state.screens if key not in wanted]:
-            gone = state.screens.pop(key)
-            state.retired += gone.messages if gone.buttons else ()
+        retire(state, [key for key in state.screens if key not in wanted])
+        state.rejected = {key: tries for key, tries in state.rejected.items() if key in wanted}
 
     @property
     def has_unsent_turn(self) -> bool:
@@ -79,18 +87,21 @@ class Reconciler:
         for part in self._parts:
             yield from (replace(call, topic=self._topic) for call in self._calls_for(part))
         for message_id in self._state.retired[:1]:
-            yield Call(Urgency.WAITING, partial(self._retire, message_id), drop=self._state.retired.clear)
+            yield Call(Urgency.WAITING, partial(self._remove, message_id), drop=self._state.retired.clear)
 
     def _calls_for(self, part: Part) -> Iterator[Call]:
         screen, shown = part.screen, self._state.screens.get(part.key)
+        _, retry_at = self._state.rejected.get(part.key, (0, 0))
+        send = partial(Call, make=partial(self._send, part), not_before=max(screen.not_before, retry_at))
         if shown is None:
             if screen.send:
-                yield Call(Urgency.PHASE, partial(self._send, part))
+                yield send(Urgency.REPLY if screen.aside else Urgency.PHASE)
             return
         # The copy may have to wait, and the one that is there must keep up meanwhile.
         if screen.send and screen.copies > shown.copies:
-            yield Call(Urgency.REPLY, partial(self._send, part), ANYONE)
-        if stale := [message_id for message_id, digest in shown.messages.items() if digest != part.digest]:
+            yield send(Urgency.REPLY, asker=screen.copy_asked_by)
+        stale = [message_id for message_id, digest in shown.messages.items() if digest != part.digest]
+        if stale and not part.message.prompt:  # Telegram does not let a prompt be edited.
             urgency = Urgency.PHASE if self._private or screen.stage != shown.stage else Urgency.WAITING
             drop = None if screen.send else partial(self._forget, part.key)
             yield Call(urgency, partial(self._edit, part, shown, stale[-1]), drop=drop)
@@ -103,34 +114,41 @@ class Reconciler:
     async def _send(self, part: Part) -> None:
         try:
             message_id = await self._messenger.send(self._chat.id, part.message, self._topic)
-        except Rejected:
-            message_id = NOT_SENT
+        except Rejected as refusal:
+            # Only this screen waits: the chat may well take others.
+            log.error("A message was refused, and will be tried again: %s", refusal)
+            tries, _ = self._state.rejected.get(part.key, (0, 0))
+            self._state.rejected[part.key] = tries + 1, self._now() + min(2 ** min(tries, 10), MAX_DELAY)
+            return
+        self._state.rejected.pop(part.key, None)
         shown = self._state.screens.setdefault(part.key, Shown())
         shown.messages[message_id] = part.digest
-        shown.copies, shown.stage = part.screen.copies, part.screen.stage
-        shown.buttons |= bool(part.message.buttons)
+        shown.copies, shown.stage, shown.keep = part.screen.copies, part.screen.stage, part.screen.keep
         for old in list(shown.messages)[: -MOST_COPIES if self._private else -1]:
             del shown.messages[old]
-            self._state.retired += [old] if shown.buttons else []
+            self._state.retired.append(old)
 
     async def _edit(self, part: Part, shown: Shown, message_id: int) -> None:
         shown.messages[message_id] = UNKNOWN
-        shown.buttons |= bool(part.message.buttons)
         try:
-            if message_id == NOT_SENT:
-                raise MessageGone
-            await self._messenger.edit(self._chat.id, message_id, replace(part.message, prompt=False))
-        except (MessageGone, Upgraded):  # Sending it again also finds out where an upgraded group went.
-            del shown.messages[message_id]
-            if not shown.messages:
-                self._forget(part.key)
+            await self._messenger.edit(self._chat.id, message_id, part.message)
+        except Rejected as refusal:
+            log.error("An edit was refused, so the message will be replaced: %s", refusal)
+            self._state.retired.append(message_id)
+        except MessageGone:
+            self._state.retired.append(message_id)  # It may only be closed to edits.
+        except (Upgraded, BotRemoved):
+            pass  # An upgrade can fail an edit in any words. Sending it again finds out what happened.
+        else:
+            shown.messages[message_id], shown.stage = part.digest, part.screen.stage
             return
-        except Rejected:
-            pass
-        shown.messages[message_id], shown.stage = part.digest, part.screen.stage
+        del shown.messages[message_id]
+        if not shown.messages:
+            self._forget(part.key)
 
-    async def _retire(self, message_id: int) -> None:
-        with suppress(MessageGone, Rejected, Upgraded):
-            if message_id != NOT_SENT:
-                await self._messenger.remove_buttons(self._chat.id, message_id)
+    async def _remove(self, message_id: int) -> None:
+        try:
+            await self._messenger.remove(self._chat.id, message_id)
+        except (Rejected, Upgraded, BotRemoved) as refusal:
+            log.warning("A stale message stays: %s", refusal)
         self._state.retired.remove(message_id)

@@ -1,6 +1,7 @@
 """Turns an outbox entry into the messages that it stands for."""
 
 from core.state.game import Game
+from handlers.games import groups
 from handlers.games.cards import own_deck
 from handlers.games.drawing import game_view
 from handlers.storage.chats import ChatRecord, Group
@@ -19,6 +20,24 @@ def compose(uow: UnitOfWork, chat: ChatRecord, item: OutboxMessage) -> list[Mess
     if not isinstance(chat, Group):
         raise Unreadable("A person's outbox holds only text")
     return _about_game(uow, chat, item) if isinstance(item, GameMessage) else _export(uow, chat)
+
+
+def excuse_for(uow: UnitOfWork, chat: ChatRecord, item: OutboxMessage, *, forbidden: bool) -> Message | None:
+    """What to say instead of an upload that did not get through. Nobody asked for the chart."""
+    if not isinstance(chat, Group):
+        return None
+    _ = groups.words_of(uow, chat)
+    if isinstance(item, GameMessage):
+        return (
+            Message(_("📈 No chart this time: this group does not let me send photos."))
+            if forbidden
+            else None
+        )
+    if forbidden:
+        return Message(
+            _("⚠️ This group does not let me send files. Ask an admin to allow them, then tap Export.")
+        )
+    return Message(_("⚠️ Telegram would not take the file. Tap Export again in a few minutes."))
 
 
 def _about_game(uow: UnitOfWork, group: Group, item: GameMessage) -> list[Message]:

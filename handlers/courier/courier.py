@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import partial
 
 from core.play.clock import alarm
+from handlers.courier import outages
 from handlers.courier.delivery import Delivery
 from handlers.courier.lane import LaneState
 from handlers.games import failures, timers
-from handlers.jobs.run import run_job
+from handlers.jobs.run import apologise, run_job
 from handlers.services import Services
-from handlers.storage.chats import Group
 from handlers.storage.keys import Lane
 from handlers.storage.queue_messages import Wake
 from handlers.storage.record import Unreadable
@@ -54,16 +54,20 @@ class Courier:
         try:
             # The timer comes first, so that no failure of Telegram's can leave a game without one.
             self._set_alarm(state, wake)
+            checked = outages.check_is_due(state)
+            retries = await self._check_telegram(state) if checked else []
             await delivery.run()
             sent_at = self._services.now()
-            job_retry = await self._run_jobs(state, delivery)
+            if delivery.had_no_answer and not checked:
+                retries += await self._check_telegram(state)
+            retries += await self._run_jobs(state, delivery)
             self._report_failures(state, delivery)
             turns_out_at = [
                 delivery.retries[chat] for chat in delivery.unsent_turns() if chat in delivery.retries
             ]
             if had_unsent_turns or turns_out_at:
                 self._give_time(state, max([sent_at, *turns_out_at]))
-            self._retry_at(state, [*delivery.retries.values(), *job_retry])
+            self._retry_at(state, [*delivery.retries.values(), *retries])
         except Exception:
             with suppress(StoreUnavailable):
                 self._save(state)
@@ -74,19 +78,29 @@ class Courier:
         due = alarm(state.game) if state.game else None
         timers.forget_spent(state.ledger, wake, due, state.uow.now)
         if due:
-            timers.look_again(self._services, state.ledger, state.lane, due)
+            timers.look_again(
+                self._services, state.ledger, state.lane, min(due, outages.last_check(state) or due)
+            )
+
+    async def _check_telegram(self, state: LaneState) -> list[float]:
+        """Returns when to check again, if it is down."""
+        back_at = await outages.check(state, self._messenger)
+        if back_at is not None:
+            self._give_time(state, back_at)
+        return [back_at] if back_at and state.ledger.telegram_down else []
 
     async def _run_jobs(self, state: LaneState, delivery: Delivery) -> list[float]:
         """In order, and after the turns are out. Returns when to try again, if one has to wait."""
         outbox, attempts = state.outbox, state.ledger.attempts
         for number, job in list(outbox.jobs.items()):
             try:
-                if isinstance(state.chat, Group):
-                    await run_job(self._services, self._messenger, state.chat, number, job)
+                if not await run_job(self._services, self._messenger, state.chat, number, job):
+                    break  # It has woken the lane for its next steps.
                 del outbox.jobs[number]
             except (StoreUnavailable, QueueUnavailable, errors.BadToken):
                 raise
             except (errors.TelegramFailure, Conflict) as failure:
+                log.warning("A job failed: %r", failure)
                 if isinstance(failure, errors.Upgraded | errors.BotRemoved):
                     delivery.failures[state.chat.destination] = failure
                 attempts[number] = attempts.get(number, 0) + 1
@@ -94,10 +108,12 @@ class Courier:
                     return [self._services.now() + failure.seconds]
                 if attempts[number] < JOB_ATTEMPTS and not isinstance(failure, errors.BotRemoved):
                     return [self._services.now() + 2 ** attempts[number]]
-                log.warning("Gave up on job %d: %s", number, type(failure).__name__)
+                log.error("Gave up on a job: %r", failure)
+                apologise(self._services, state.lane, job)
                 outbox.finish(number)
             except Exception:
                 outbox.bury(number)
+                apologise(self._services, state.lane, job)
         return []
 
     def _report_failures(self, state: LaneState, delivery: Delivery) -> None:
@@ -105,6 +121,8 @@ class Courier:
             learn = partial(failures.learn, lane=state.lane, chat=chat, failure=failure)
             timers.transact_from(self._services, state.lane, learn)
             state.ledger.host_told |= isinstance(failure, errors.CannotPost)
+        if state.outbox.export_failed:
+            transact(self._services, partial(failures.allow_another_export, lane=state.lane))
 
     def _give_time(self, state: LaneState, until: float) -> bool:
         """A turn's clock starts when it is sent. Returns whether the deadline moved."""

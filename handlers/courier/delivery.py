@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from handlers.courier.calls import Call, Reconciler
+from handlers.courier.calls import Call, Reconciler, retire
 from handlers.courier.lane import LaneState
 from handlers.courier.pacing import Pacer
 from handlers.games.drawing import screens_of
@@ -23,6 +23,8 @@ MAX_BACK_OFF = 60
 MAX_FAILURES = 1500
 """A day of failures at the longest back-off. After that only a player's move makes it try again."""
 MUTED_RETRY = 30
+UPGRADE_PATIENCE = 600
+"""Seconds for which a group that seems deleted may yet turn out to have been upgraded."""
 
 _CHAT_IS_LOST = errors.NeverStarted | errors.PersonGone | errors.BotRemoved
 
@@ -36,40 +38,46 @@ class Delivery:
         self._pacer.tidy(uow.now)
         self._home = record.destination
         self._topic = record.topic if isinstance(record, Group) else None
+        self._players = record.match.players if isinstance(record, Group) and record.match else {}
         self._shut: dict[int | None, float] = {}
         """The group's topics that have refused a message, and when to try each again."""
         self.failures: dict[Destination, errors.TelegramFailure] = {}
         """The refusals that mean something for the game."""
         self.retries: dict[Destination, float] = {}
         """When each chat that has calls left can take the next."""
+        self.had_no_answer = False
 
         wanted: dict[Destination, list[Screen]] = {self._home: []}
         if isinstance(record, Group):
             for screen in screens_of(uow, record, ledger.of(self._home).screens):
                 wanted.setdefault(screen.destination, []).append(screen)
-            self._forget_unreachable(record)
+        skipped = self._set_aside_unreachable(record) if isinstance(record, Group) else set()
         self._chats = {
             chat: Reconciler(
                 messenger,
+                self._now,
                 chat,
                 self._topic if chat == self._home else None,
                 ledger.of(chat),
                 wanted.get(chat, ()),
             )
             for chat in dict.fromkeys([*wanted, *ledger.destinations])
+            if chat not in skipped
         }
 
-    def _forget_unreachable(self, group: Group) -> None:
-        players = group.match.players if group.match else {}
+    def _set_aside_unreachable(self, group: Group) -> set[Destination]:
+        """Returns the players who cannot be written to. What they were shown is deleted if they return."""
+        if group.removed or group.continues:
+            self._outbox.drop_messages()
+        unreachable: set[Destination] = set()
         for chat in self._ledger.destinations:
             if isinstance(chat, GroupChat):
-                lost = group.removed or chat != group.destination
-            else:
-                lost = chat.id in players and not players[chat.id].reachable
-            if lost:
-                self._ledger.forget(chat)
-        if group.removed:
-            self._outbox.drop_messages()
+                if group.removed or chat != group.destination:
+                    self._ledger.forget(chat)
+            elif chat.id in self._players and not self._players[chat.id].reachable:
+                retire(self._ledger.of(chat), list(self._ledger.of(chat).screens))
+                unreachable.add(chat)
+        return unreachable
 
     def unsent_turns(self) -> list[Destination]:
         """The chats whose awaited turn is not out."""
@@ -97,11 +105,11 @@ class Delivery:
             except errors.BadToken:
                 raise
             except errors.TelegramFailure as failure:
-                log.warning("A call failed: %s", type(failure).__name__)
+                log.warning("A call failed: %s", repr(failure))
                 if not self._failed(chat, state, call, failure):
                     return
             else:
-                state.failures = 0
+                state.failures, state.missing_since = 0, None
                 if (chat, call.topic) == (self._home, self._topic):
                     self._ledger.host_told = False
             finally:
@@ -119,12 +127,12 @@ class Delivery:
                 self._retry(chat, self._shut[call.topic])
                 continue
             chat_free = self._pacer.free_at(chat, state, call.urgency)
-            asker_free = self._pacer.asker_free_at(call.asker)
+            call_free = max(self._pacer.asker_free_at(call.asker), call.not_before)
             if now - self._began > TIME_BUDGET:
                 chat_free = max(chat_free, now + 0.1)
-            if max(chat_free, asker_free) <= now:
+            if max(chat_free, call_free) <= now:
                 return call
-            self._retry(chat, max(chat_free, asker_free))
+            self._retry(chat, max(chat_free, call_free))
             if chat_free > now:
                 break
         return None
@@ -140,16 +148,22 @@ class Delivery:
         if isinstance(failure, errors.SlowDown):
             state.held_until = now + max(failure.seconds, 1)
             return True
+        if isinstance(failure, errors.ChatMissing):
+            state.missing_since = state.missing_since or now
+            if now - state.missing_since >= UPGRADE_PATIENCE:
+                failure = errors.BotRemoved(str(failure))
         has_moved = in_group and isinstance(failure, errors.TopicGone | errors.Upgraded)
         if has_moved or isinstance(failure, _CHAT_IS_LOST):
             self.failures[chat] = failure
             if chat == self._home and not has_moved:
                 self._outbox.drop_messages()
+            if chat.id not in self._players:  # A player's are kept, in case they come back.
                 state.retired.clear()
             return False
         if in_group and isinstance(failure, errors.CannotPost):
             self._muted(chat, state, call, failure)
             return True
+        self.had_no_answer |= isinstance(failure, errors.TryAgain)
         state.failures += 1
         state.held_until = now + min(2 ** min(state.failures - 1, 6), MAX_BACK_OFF)
         return state.failures < MAX_FAILURES
@@ -166,5 +180,5 @@ class Delivery:
 
 
 def _is_idle(state: ChatLedger, now: float) -> bool:
-    has_work = state.screens or state.retired or state.failures
+    has_work = state.screens or state.retired or state.rejected or state.failures
     return not has_work and max(state.paid_until, state.held_until) <= now

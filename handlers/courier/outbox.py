@@ -5,22 +5,33 @@ from collections.abc import Iterator
 from functools import partial
 
 from handlers.courier.calls import Call
-from handlers.courier.compose import compose
+from handlers.courier.compose import compose, excuse_for
 from handlers.courier.pacing import Pacer, Urgency
 from handlers.storage.chats import ChatRecord, Group
 from handlers.storage.keys import GroupChat
 from handlers.storage.ledger import Ledger
-from handlers.storage.outbox import GameMessage, Job, OutboxMessage, TextMessage
+from handlers.storage.outbox import ExportMessage, GameMessage, Job, OutboxMessage, TextMessage
 from handlers.storage.queue_messages import Wake
 from handlers.storage.record import Damaged, NewerFormat
 from handlers.storage.unit_of_work import UnitOfWork
+from handlers.views.text import lines, split
 from infra.store.base import StoreUnavailable
-from infra.telegram.errors import CannotPost, MessageGone, Rejected, TopicGone, TryAgain, Upgraded
+from infra.telegram.errors import (
+    CannotPost,
+    MessageGone,
+    Rejected,
+    TelegramFailure,
+    TopicGone,
+    TryAgain,
+    Upgraded,
+    UploadForbidden,
+)
 from infra.telegram.messages import Message, Messenger
 
 log = logging.getLogger(__name__)
 
-UPLOAD_ATTEMPTS = 3
+ATTEMPTS = 3
+"""For an upload, and for anything that Telegram refuses."""
 BACKLOG_FOR_ONE_ASKER = 3
 
 
@@ -32,8 +43,10 @@ class Outbox:
         self.messages: dict[int, OutboxMessage] = {}
         self.jobs: dict[int, Job] = {}
         self._composed: dict[int, list[Message]] = {}
+        self._merged: dict[int, list[int]] = {}
         self._finished: list[int] = []
         self._left_for_a_later_release = False
+        self.export_failed = False
         self._bodies = uow.outbox.bodies(chat.lane) if chat.outbox_number != ledger.cleared else {}
         # A later one is newer than the game that it would be drawn from, and has a wake of its own.
         for number in [number for number in self._bodies if number <= chat.outbox_number]:
@@ -53,7 +66,7 @@ class Outbox:
         self.jobs.pop(number, None)
         self._ledger.parts.pop(number, None)
         self._ledger.attempts.pop(number, None)
-        self._finished.append(number)
+        self._finished += [number, *self._merged.pop(number, ())]
 
     def bury(self, number: int) -> None:
         log.exception("Buried outbox entry %d, which cannot be handled", number)
@@ -73,31 +86,48 @@ class Outbox:
             del self._finished[0]
 
     def thin(self, pacer: Pacer, now: float) -> None:
-        """Drop replies that a later one makes pointless, and all but the last few of a flood."""
-        later: list[OutboxMessage] = []
+        """Drop replies that a later one makes pointless. Of a flood, keep only the essential, merged."""
+        later: dict[int, TextMessage | ExportMessage] = {}
         for number, item in reversed(list(self.messages.items())):
             if isinstance(item, GameMessage):
                 continue
-            backlog = sum(other.asker == item.asker for other in later if not isinstance(other, GameMessage))
-            flood = pacer.asker_free_at(item.asker) > now and backlog >= BACKLOG_FOR_ONE_ASKER
-            if flood or any(self._supersedes(other, item) for other in later):
+            own = [other for other, each in later.items() if each.asker == item.asker]
+            flood = pacer.asker_free_at(item.asker) > now and len(own) >= BACKLOG_FOR_ONE_ASKER
+            essential = not isinstance(item, TextMessage) or item.essential
+            if (flood and not essential) or any(self._supersedes(other, item) for other in later.values()):
                 self.finish(number)
-            else:
-                later.append(item)
+            elif not (flood and self._merge(number, into=own[-1])):
+                later[number] = item
 
     def calls(self, messenger: Messenger) -> Iterator[Call]:
         in_group = isinstance(self._chat.destination, GroupChat)
-        # A picture that has failed once steps back, so that it does not hold up the result behind it.
-        for number, item in sorted(
-            self.messages.items(), key=lambda entry: entry[0] in self._ledger.attempts
-        ):
+        # An upload that has failed once steps back, so that it does not hold up the result behind it.
+        for number, item in sorted(self.messages.items(), key=lambda entry: self._has_failed_upload(*entry)):
             send = partial(self._send, messenger, number, item)
             if isinstance(item, GameMessage):
                 yield Call(Urgency.REVEAL, send, topic=item.topic)
             else:
                 # In private, "you're in" comes before the turn.
                 urgency, asker = (Urgency.REPLY, item.asker) if in_group else (Urgency.REVEAL, None)
-                yield Call(urgency, send, asker, partial(self.finish, number), item.topic)
+                held = item.not_before if isinstance(item, TextMessage) else 0
+                yield Call(urgency, send, asker, partial(self.finish, number), item.topic, held)
+
+    def _has_failed_upload(self, number: int, item: OutboxMessage) -> bool:
+        return number in self._ledger.attempts and item.kind in ("chart", "export")
+
+    def _merge(self, number: int, into: int) -> bool:
+        """In memory only: both stay stored until the merged one is out. Returns whether they fit together."""
+        first, second = self.messages[number], self.messages[into]
+        if not (isinstance(first, TextMessage) and isinstance(second, TextMessage) and second.essential):
+            return False
+        text = lines(first.text, second.text)
+        if first.topic != second.topic or len(split(text)) > 1:
+            return False
+        second.text, second.buttons = text, ()
+        self._composed.pop(into, None)
+        self._merged.setdefault(into, []).extend([number, *self._merged.pop(number, ())])
+        del self.messages[number]
+        return True
 
     def _open(self, number: int) -> None:
         if (entry := self._uow.outbox.get(self._chat.lane, number)) is None:
@@ -132,17 +162,31 @@ class Outbox:
                 raise
             item.topic = None
             return
-        except Rejected:
-            log.error("Telegram refused outbox entry %d for good", number)
-        except TryAgain:
-            if parts[sent].upload:
-                self._ledger.attempts[number] = self._ledger.attempts.get(number, 0) + 1
-                if self._ledger.attempts[number] >= UPLOAD_ATTEMPTS:
-                    self.finish(number)
-            raise
+        except (Rejected, TryAgain) as failure:
+            if not self._give_up(number, item, parts[sent], failure):
+                raise
+            return
         self._ledger.parts[number] = sent + 1
         if sent + 1 >= len(parts):
             self.finish(number)
+
+    def _give_up(self, number: int, item: OutboxMessage, part: Message, failure: TelegramFailure) -> bool:
+        """Counts the failure. An upload that is given up is replaced by the reason."""
+        if isinstance(failure, TryAgain) and not part.upload:
+            return False
+        tries = self._ledger.attempts[number] = self._ledger.attempts.get(number, 0) + 1
+        forbidden = isinstance(failure, UploadForbidden)
+        if not forbidden and (isinstance(failure, Rejected) or tries >= ATTEMPTS):
+            log.error("Attempt %d at a %s message failed: %s", tries, item.kind, failure)
+        if tries < ATTEMPTS and not forbidden:
+            return False
+        self.export_failed |= isinstance(item, ExportMessage)
+        if part.upload and (excuse := excuse_for(self._uow, self._chat, item, forbidden=forbidden)):
+            self._composed[number] = [excuse]
+            del self._ledger.attempts[number]
+        else:
+            self.finish(number)
+        return True
 
     async def _send_part(self, messenger: Messenger, item: OutboxMessage, part: Message) -> None:
         chat = self._chat.destination.id

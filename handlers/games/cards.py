@@ -36,6 +36,7 @@ def save_own_deck(uow: UnitOfWork, group: Group, cards: Sequence[str]) -> None:
     for number in range(len(filled), -(-group.own_cards // PAGE)):
         uow.deck_pages.delete(group.lane, number)
     group.own_cards = len(cards)
+    group.deck_version += 1
 
 
 def deal(uow: UnitOfWork, group: Group, game: Game) -> Pile:

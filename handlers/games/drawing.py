@@ -1,6 +1,7 @@
 """Gathers what the views need from the store. Secrets are filtered out here, before anything is drawn."""
 
 from collections.abc import Container, Iterator
+from dataclasses import replace
 
 from core.state.game import Game
 from core.visibility import public_game, seat_view
@@ -22,14 +23,23 @@ def screens_of(uow: UnitOfWork, group: Group, shown: Container[str] = ()) -> lis
     if match is None or (match.game.ending and uow.now - match.game.touched > DAY):
         return []
     view = game_view(uow, group, match.game, shown)
-    found = [] if group.removed else list(group_screens(view))
+    in_the_group = () if group.removed else group_screens(view)
+    found = [replace(screen, copy_asked_by=match.copy_asked_by) for screen in in_the_group]
     for player in _player_views(view, match):
-        found += private_screens(view, player)
+        # New buttons arrive under the finger, where the second half of a double tap would hit them.
+        steady_at = match.players[player.id].last_tap_at + uow.services.reaction_time
+        found += [
+            replace(screen, not_before=steady_at) if screen.buttons else screen
+            for screen in private_screens(view, player)
+        ]
     return found
 
 
 def game_view(uow: UnitOfWork, group: Group, game: Game, shown: Container[str] = ()) -> GameView:
     public, lane = public_game(game), group.lane
+    match = (
+        group.match if group.match and group.match.game.id == game.id else Match(game=game, opened_by=None)
+    )
     unclosed = [number for number in range(1, game.rounds_played) if board_key(game.id, number) in shown]
     stored = [uow.finished_rounds.get_if_readable(lane, game.id, number) for number in unclosed]
     behind = [finished.reveal for finished in stored if finished]
@@ -40,8 +50,12 @@ def game_view(uow: UnitOfWork, group: Group, game: Game, shown: Container[str] =
         title=group.title,
         language=group.settings.language,
         game=public,
-        waiting=group.match.waiting if group.match else {},
-        board_copies=group.match.board_copies if group.match else 0,
+        waiting=match.waiting,
+        opened_by=match.opened_by,
+        started_too_soon=match.started_too_soon,
+        warned_of=match.warned_of,
+        board_copies=match.board_copies,
+        notice_copies=match.notice_copies,
         card_text=GameCards(uow, group, game.id).text,
         bot=uow.identity.current().username,
         questions={
@@ -53,7 +67,20 @@ def game_view(uow: UnitOfWork, group: Group, game: Game, shown: Container[str] =
 
 
 def _player_views(view: GameView, match: Match) -> Iterator[PlayerView]:
-    for seat in view.game.seats:
-        if (player := match.players.get(seat.id)) and player.reachable:
-            own = seat_view(match.game, seat.id, view.game.round) if view.game.round else None
-            yield PlayerView(seat, player.language, player.copies, player.last_tap, own)
+    seats = {seat.id: seat for seat in view.game.seats}
+    for user, player in match.players.items():
+        if player.reachable:
+            yield PlayerView(
+                id=user,
+                seat=seats.get(user),
+                own=seat_view(match.game, user, view.game.round)
+                if view.game.round and user in seats
+                else None,
+                language=player.language,
+                copies=player.copies,
+                asked_again_at=player.asked_again_at,
+                last_tap=player.last_tap,
+                prompted_at=player.prompted_at,
+                lost_seat=player.lost_seat,
+                judges_for_their_birthday=user == match.birthday_judge,
+            )

@@ -66,3 +66,7 @@ def give_time(uow: UnitOfWork, lane: Lane, game_id: str, move: moves.TurnDelayed
     """Returns whether the deadline moved."""
     group = groups.by_id(uow, lane.id)
     return group.live_game is not None and group.live_game.id == game_id and matches.play(uow, group, move)
+
+
+def allow_another_export(uow: UnitOfWork, lane: Lane) -> None:
+    groups.by_id(uow, lane.id).last_export = None

@@ -3,9 +3,9 @@
 from handlers.games import matches
 from handlers.storage.chats import Group
 from handlers.storage.keys import GroupLane
-from handlers.storage.outbox import RetentionJob, TextMessage
+from handlers.storage.outbox import RetentionJob
 from handlers.storage.unit_of_work import UnitOfWork
-from infra.telegram.messages import Keyboard
+from handlers.views.words import Words, words
 
 
 def by_id(uow: UnitOfWork, group_id: int) -> Group:
@@ -17,17 +17,14 @@ def of_chat(uow: UnitOfWork, chat: int) -> Group:
     return by_id(uow, group.continues) if group.continues else group
 
 
-def say(
-    uow: UnitOfWork, group: Group, text: str, buttons: Keyboard = (), *, asker: int | None = None
-) -> None:
-    """Tell the group, in the game's topic."""
-    uow.outbox.add(group, TextMessage(text=text, buttons=buttons, topic=group.topic, asker=asker))
+def words_of(uow: UnitOfWork, group: Group) -> Words:
+    return words(group.settings.language).in_a_group(lambda: uow.identity.current().username)
 
 
 def follow_upgrade(uow: UnitOfWork, group: Group, chat: int) -> None:
     if chat == group.chat:
         return
-    group.chat = chat
+    group.chat, group.upgraded_at = chat, uow.now
     leave_topic(group)
     pointer = by_id(uow, chat)
     matches.close(uow, pointer)

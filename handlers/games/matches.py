@@ -3,6 +3,7 @@
 from core import moves
 from core.play import engine
 from core.refusals import Reason, RulesRefusal
+from core.state.game import MIN_SEATS, Game, Status
 from core.state.options import Options
 from handlers.games.ratings import StandInRatings
 from handlers.storage.chats import Group
@@ -19,10 +20,18 @@ def in_progress(group: Group) -> Match:
     return group.live_match
 
 
-def open_lobby(uow: UnitOfWork, group: Group, host: int, options: Options, topic: int | None) -> None:
+def open_lobby(
+    uow: UnitOfWork,
+    group: Group,
+    host: int,
+    options: Options,
+    topic: int | None,
+    asked_at: float | None = None,
+) -> None:
     game_id, seed = f"{uow.services.entropy() % 2**32:08x}", f"{uow.services.entropy():032x}"
     options = options.for_family() if group.settings.family_only else options
-    group.match = Match(game=engine.new_game(game_id, seed, options, host, uow.now), topic=topic)
+    game = engine.new_game(game_id, seed, options, host, uow.now)
+    group.match = Match(game=game, topic=topic, opened_by=host, opened_at=asked_at or uow.now)
 
 
 def play(uow: UnitOfWork, group: Group, move: moves.Move) -> bool:
@@ -33,7 +42,8 @@ def play(uow: UnitOfWork, group: Group, move: moves.Move) -> bool:
     game, reveals = engine.apply(match.game, move, uow.now, ratings.dread)
     if game is match.game:
         return False
-    match.game = game
+    before, match.game = match.game, game
+    _keep_up(match, before, uow.now)
     for reveal in reveals:
         uow.finished_rounds.put(FinishedRound(reveal=reveal), group.lane, game.id, reveal.number)
         uow.outbox.add(
@@ -56,6 +66,23 @@ def close(uow: UnitOfWork, group: Group) -> None:
         play(uow, group, moves.End())
 
 
+def _keep_up(match: Match, before: Game, now: float) -> None:
+    """Bring what the match knows besides the game in line with it."""
+    game = match.game
+    match.started_too_soon &= len(game.seats) < MIN_SEATS
+    for seat in game.seats:
+        if seat.status is Status.REPLACED and before.is_present(seat.id) and seat.id in match.players:
+            match.players[seat.id].lost_seat = True
+    if _step(game) != _step(before):
+        match.phase_began = now
+        for player in match.players.values():
+            player.asked_again_at = player.prompted_at = None
+
+
+def _step(game: Game) -> tuple[int, str, int] | None:
+    return (game.round.number, game.round.phase.name, game.round.judge) if game.round else None
+
+
 def _finish(uow: UnitOfWork, group: Group, match: Match) -> None:
     from handlers.games.results import record_results  # Once a game: kept out of the webhook's cold start.
 
@@ -68,4 +95,6 @@ def _finish(uow: UnitOfWork, group: Group, match: Match) -> None:
     uow.outbox.add(group, GameMessage(kind="finale", game=game.id, topic=match.topic))
     if game.started:
         record_results(uow, group, match)
-        uow.outbox.add(group, RetentionJob(game=game.id))
+    forgotten = [user for user, player in match.players.items() if player.forgotten]
+    if game.started or forgotten:
+        uow.outbox.add(group, RetentionJob(game=game.id, forgotten=forgotten))

@@ -5,11 +5,14 @@ from handlers.games import groups, matches
 from handlers.storage.chats import Group, Person
 from handlers.storage.keys import PersonLane
 from handlers.storage.match import Player
+from handlers.storage.outbox import TextMessage
 from handlers.storage.repository import unless_unreadable
 from handlers.storage.unit_of_work import UnitOfWork
+from handlers.views.names import NAMELESS
+from handlers.views.words import words
 
-RECENT_GROUPS = 20
-"""How many of a person's latest groups are looked through for a game in progress."""
+MOST_PLAYING = 20
+"""Past this many games, a person's list is cleared of finished ones before it grows."""
 MOST_WAITING = 24
 MOST_DEPARTED = 48
 
@@ -23,17 +26,27 @@ def look_up(uow: UnitOfWork, user: int) -> Person:
     return uow.people.get_if_readable(PersonLane(user)) or Person(id=user)
 
 
-def link(group: Group, person: Person) -> None:
+def link(uow: UnitOfWork, group: Group, person: Person) -> None:
+    """The group may now hold something of theirs."""
     if person.id in group.departed:
         group.departed.remove(person.id)
-    person.groups = list(dict.fromkeys([group.id, *person.groups]))
-    person.forgotten = False
+    if group.id not in person.playing and len(person.playing) >= MOST_PLAYING:
+        playing_in(uow, person)
+    person.playing = list(dict.fromkeys([group.id, *person.playing]))
+    if not is_nameless_in(group, person.id):
+        person.groups = list(dict.fromkeys([group.id, *person.groups]))
+
+
+def is_nameless_in(group: Group, user: int) -> bool:
+    """They asked to be forgotten during this game, which holds until it ends."""
+    match = group.live_match
+    return match is not None and user in match.players and match.players[user].forgotten
 
 
 def playing_in(uow: UnitOfWork, person: Person) -> list[Group]:
     """The groups in whose game they have a seat or wait for one. It lets time pass in each."""
     found = []
-    for group_id in person.groups[:RECENT_GROUPS]:
+    for group_id in list(person.playing):
         with unless_unreadable():
             group = groups.by_id(uow, group_id)
             matches.let_time_pass(uow, group)
@@ -41,6 +54,8 @@ def playing_in(uow: UnitOfWork, person: Person) -> list[Group]:
                 match.game.is_present(person.id) or person.id in match.waiting
             ):
                 found.append(group)
+            else:
+                person.playing.remove(group_id)
     return found
 
 
@@ -51,19 +66,27 @@ def as_player(uow: UnitOfWork, person: Person) -> list[Player]:
 
 
 def seat(uow: UnitOfWork, group: Group, person: Person, name: str) -> None:
-    match = matches.in_progress(group)
-    matches.play(uow, group, moves.Join(person.id, name))
-    link(group, person)
+    match, nameless = matches.in_progress(group), is_nameless_in(group, person.id)
+    matches.play(uow, group, moves.Join(person.id, NAMELESS if nameless else name))
+    link(uow, group, person)
     match.waiting.pop(person.id, None)
+    person.joining.pop(group.id, None)
+    if person.forgotten and not nameless:
+        _ = words(person.language)
+        text = _("👋 You joined a game, so I keep your name and results again. /forgetme removes them.")
+        uow.outbox.add(person, TextMessage(text=text))
+    if not nameless:
+        person.has_played, person.forgotten = True, False
     player = match.players.setdefault(person.id, Player(language=person.language))
-    player.language, player.reachable, player.forgotten = person.language, True, False
+    player.language, player.reachable, player.lost_seat = person.language, True, False
 
 
 def keep_waiting(uow: UnitOfWork, group: Group, person: Person, name: str) -> None:
-    match = matches.in_progress(group)
+    match, name = matches.in_progress(group), NAMELESS if is_nameless_in(group, person.id) else name
     matches.play(uow, group, moves.AskForSeat(person.id))
-    link(group, person)
+    link(uow, group, person)
     match.waiting = dict(list((match.waiting | {person.id: name}).items())[-MOST_WAITING:])
+    person.joining = dict(list((person.joining | {group.id: match.game.id}).items())[-MOST_PLAYING:])
 
 
 def stop_waiting(uow: UnitOfWork, group: Group, user: int) -> None:
@@ -73,8 +96,11 @@ def stop_waiting(uow: UnitOfWork, group: Group, user: int) -> None:
 
 
 def note_departure(uow: UnitOfWork, group: Group, user: int) -> None:
+    """They are no longer in the group, nor its admin."""
     if group.id in look_up(uow, user).groups and user not in group.departed:
         group.departed = [*group.departed, user][-MOST_DEPARTED:]
+    if (admins := uow.admins.get_if_readable(group.lane)) and user in admins.users:
+        uow.admins.delete(group.lane)
 
 
 def may_be_seated_again(group: Group, person: Person) -> bool:

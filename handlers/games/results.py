@@ -6,9 +6,8 @@ from typing import TypeVar
 from core.awards import closeness
 from core.decks.cardset import members
 from core.standins.ratings import lesson, rated
-from core.state.game import Game, is_stand_in
+from core.state.game import Game
 from core.state.reveal import Reveal
-from core.state.round import Side
 from handlers.games.cards import GameCards
 from handlers.storage.chats import Group
 from handlers.storage.match import Match
@@ -36,7 +35,7 @@ def record_results(uow: UnitOfWork, group: Group, match: Match) -> None:
         return
     with unless_unreadable():
         stats = uow.stats.edit(group.lane)
-        _count_people(stats, match)
+        _count_people(stats, match, reveals)
         _keep_closest(stats, reveals, cards)
     with unless_unreadable():
         tastes = uow.tastes.edit(group.lane)
@@ -50,10 +49,13 @@ def _note_seen(seen: Seen, game: Game, cards: GameCards) -> None:
     seen.cards = list(dict.fromkeys([*map(cards.key, dealt), *seen.cards]))[:MOST_SEEN]
 
 
-def _count_people(stats: Stats, match: Match) -> None:
+def _count_people(stats: Stats, match: Match, reveals: Sequence[Reveal]) -> None:
     stats.games += 1
+    played = {
+        seat for each in reveals for seat in (each.judge, *each.votes, *(card.owner for card in each.b))
+    }
     for seat in match.game.seats:
-        if seat.id in match.players and not match.players[seat.id].forgotten:
+        if seat.id in played and seat.id in match.players and not match.players[seat.id].forgotten:
             before = stats.people.pop(seat.id, Standing(name=""))
             stats.people[seat.id] = Standing(
                 name=seat.name,
@@ -66,7 +68,7 @@ def _count_people(stats: Stats, match: Match) -> None:
 
 def _keep_closest(stats: Stats, reveals: Sequence[Reveal], cards: GameCards) -> None:
     for reveal in reveals:
-        for_a, for_b = _people_for(reveal, "A"), _people_for(reveal, "B")
+        for_a, for_b = len(reveal.voters("A")), len(reveal.voters("B"))
         if for_a and for_b:
             a, b = ([cards.key(card) for card in side] for side in (reveal.cards("A"), reveal.cards("B")))
             stats.dilemmas.insert(0, Dilemma(a=a, b=b, for_a=for_a, for_b=for_b))
@@ -81,13 +83,9 @@ def _learn(tastes: Tastes, reveal: Reveal, cards: GameCards) -> None:
         before = tastes.cards.pop(cards.key(card), Taste())
         tastes.cards[cards.key(card)] = Taste(
             shift=round(before.shift + shift, 2),
-            votes=before.votes + _people_for(reveal, "A") + _people_for(reveal, "B"),
-            shunned=before.shunned + _people_for(reveal, "B" if card in reveal.a else "A"),
+            votes=before.votes + len(reveal.votes),
+            shunned=before.shunned + len(reveal.voters("B" if card in reveal.a else "A")),
         )
-
-
-def _people_for(reveal: Reveal, side: Side) -> int:
-    return sum(not is_stand_in(seat) for seat in reveal.voters(side))
 
 
 def _latest(entries: dict[K, V], most: int) -> dict[K, V]:

@@ -1,6 +1,7 @@
 """Downloads and reads a deck file, and keeps its cards until an admin confirms."""
 
 import asyncio
+import logging
 from typing import TYPE_CHECKING
 
 from handlers.games import groups
@@ -8,12 +9,10 @@ from handlers.games.cards import new_cards, own_deck
 from handlers.services import Services
 from handlers.storage.chats import Group
 from handlers.storage.decks import StagedPage, pages
-from handlers.storage.outbox import ImportJob, TextMessage
+from handlers.storage.outbox import ImportJob, StagedFile, TextMessage
 from handlers.storage.requests import File
 from handlers.storage.unit_of_work import UnitOfWork, transact
-from handlers.views.deck import preview
-from handlers.views.text import typed
-from handlers.views.words import Words, words
+from handlers.views import imports
 from infra.deckfiles.limits import MAX_BYTES
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording
 from infra.telegram.errors import FileTooBig, Rejected
@@ -21,6 +20,10 @@ from infra.telegram.messages import Message, Messenger
 
 if TYPE_CHECKING:
     from infra.deckfiles.reader import DeckFile
+
+log = logging.getLogger(__name__)
+
+MOST_STAGED = 20
 
 
 async def stage_import(
@@ -31,8 +34,17 @@ async def stage_import(
     def stage(uow: UnitOfWork) -> None:
         if uow.outbox.take(group.lane, number):
             current = groups.by_id(uow, group.id)
-            message = _stage(uow, current, found)
-            uow.outbox.add(current, TextMessage(text=message.text, buttons=message.buttons, topic=job.topic))
+            message = _stage(uow, current, job, found)
+            uow.outbox.add(
+                current,
+                TextMessage(
+                    text=message.text,
+                    buttons=message.buttons,
+                    topic=job.topic,
+                    replaces=job.replaces,
+                    essential=True,
+                ),
+            )
 
     transact(services, stage)
 
@@ -50,24 +62,33 @@ async def _read(messenger: Messenger, file: File) -> "DeckFile | Remark | None":
         return too_big
     except DeckRefused as refused:
         return refused.remark
-    except Rejected:
+    except Rejected as refusal:
+        log.warning("Telegram would not hand over a file: %s", refusal)
         return None
 
 
-def _stage(uow: UnitOfWork, group: Group, found: "DeckFile | Remark | None") -> Message:
-    _ = words(group.settings.language)
+def _stage(uow: UnitOfWork, group: Group, job: ImportJob, found: "DeckFile | Remark | None") -> Message:
+    _ = groups.words_of(uow, group)
     if found is None or isinstance(found, Remark):
-        cause = _said(_, found) if found else _("Telegram would not give me the file.")
-        return Message(_("⚠️ Nothing was imported. {cause}", cause=cause))
-    group.staged_import = uow.services.entropy() % 10**12
-    for number, page in enumerate(pages(found.cards)):
-        uow.staged_pages.put(StagedPage(cards=page), group.lane, group.staged_import, number)
-    new = len(new_cards(found.cards, own_deck(uow, group)))
-    notes = [_said(_, note) for note in found.notes]
-    return preview(_, group.staged_import, found.cards, new, group.own_cards, notes)
-
-
-def _said(_: Words, remark: Remark) -> str:
-    return _(
-        remark.template, **{name: typed(v) if isinstance(v, str) else v for name, v in remark.values.items()}
+        return imports.refusal(_, found)
+    readings = [found, *found.others]
+    deck = readings[job.reading % len(readings)]
+    staged = uow.services.entropy() % 10**12
+    group.staged_imports = [*group.staged_imports, staged][-MOST_STAGED:]
+    for number, page in enumerate(pages(deck.cards)):
+        uow.staged_pages.put(StagedPage(cards=page), group.lane, staged, number)
+    if found.others:
+        uow.staged_files.put(StagedFile(job=job), group.lane, staged)
+    return imports.preview(
+        _,
+        imports.Preview(
+            staged=staged,
+            cards=deck.cards,
+            new=len(new_cards(deck.cards, own_deck(uow, group))),
+            held=group.own_cards,
+            notes=deck.notes,
+            other_readings={place: each.label for place, each in enumerate(readings) if each is not deck},
+            anonymous=job.anonymous,
+            in_album=job.in_album,
+        ),
     )

@@ -38,6 +38,7 @@ async def running(
     paced: bool = True,
     allowed_chats: frozenset[int] = frozenset(),
     take_over: bool = False,
+    reaction_time: float = Services.reaction_time,
     clock: SkippableClock | None = None,
     entropy: Callable[[], int] = Services.entropy,
 ) -> AsyncIterator[LocalBot]:
@@ -49,7 +50,14 @@ async def running(
             outage = trouble.store_outage()
             queue = LocalQueue(store, clock, outage)
             services = Services(
-                store, queue, clock.now, entropy, paced=paced, allowed_chats=allowed_chats, deploy_overlap=0
+                store,
+                queue,
+                clock.now,
+                entropy,
+                paced=paced,
+                allowed_chats=allowed_chats,
+                reaction_time=reaction_time,
+                deploy_overlap=0,
             )
             messenger = Throttled(telegram, clock.now, clock.sleep) if paced else telegram
             queue.connect(Courier(services, messenger).deliver, partial(ring, services))

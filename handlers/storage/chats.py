@@ -11,9 +11,19 @@ from handlers.storage import upgrades
 from handlers.storage.keys import Destination, GroupChat, GroupLane, Lane, Partition, PersonLane, PrivateChat
 from handlers.storage.match import Match
 from handlers.storage.record import DAY, WITH_ITS_GROUP, Lifetime, Record, Since
+from handlers.storage.requests import Spot
 from handlers.storage.settings import GroupSettings
 
 REMEMBERED_UPDATES = 40
+
+
+class RecentTap(Model):
+    update: int
+    user: int
+    message: int | None
+    at: float
+    data: str
+    spot: Spot | None
 
 
 class RecentUpdates(Model):
@@ -21,6 +31,8 @@ class RecentUpdates(Model):
 
     taps: list[int] = Field(default_factory=list)
     messages: list[int] = Field(default_factory=list)
+    just_tapped: list[RecentTap] = Field(default_factory=list)
+    """Each person's last tap outside a turn, for the moment in which a double tap could follow."""
 
     def __contains__(self, update: int) -> bool:
         return update in self.taps or update in self.messages
@@ -61,12 +73,21 @@ class Group(ChatRecord):
     removed: bool = False
     turned_away: bool = False
     welcomed_at: float = 0
+    held_greeting: int | None = None
+    """The outbox number of a first message that waits, in case the chat is an upgraded group."""
+    upgraded_at: float = 0
     departed: list[int] = Field(default_factory=list)
     """Players who have since left the group, whom a rematch must not seat."""
 
     settings: GroupSettings = Field(default_factory=GroupSettings)
     own_cards: int = 0
-    staged_import: int | None = None
+    deck_version: int = 0
+    """It rises with each change to the group's own cards."""
+    staged_imports: list[int] = Field(default_factory=list)
+    importing_album: str = ""
+    """The last set of files that was sent together with /deck."""
+    last_export: tuple[int, float] | None = None
+    """The deck's version, and when it was asked for."""
 
     match: Match | None = None
     """The one in progress, or else the last. It is in this record so that a tap is one read and one write."""
@@ -100,16 +121,8 @@ class Group(ChatRecord):
         return self.match.topic if self.match else None
 
 
-class Prompt(Model):
-    """The round for which "Ask the judge" was last tapped."""
-
-    group: int
-    game: str
-    round: int
-
-
 class Person(ChatRecord):
-    LIFETIME = None
+    LIFETIME = Lifetime(30 * DAY, Since.LAST_WRITE)
     UPGRADES: ClassVar = {1: upgrades.person_1_to_2}
     format: Literal[2] = 2
 
@@ -119,7 +132,11 @@ class Person(ChatRecord):
     birthday: Birthday | None = None
     groups: list[int] = Field(default_factory=list)
     """Every group that may hold something of theirs, the most recent first. It spares a scan."""
-    prompt: Prompt | None = None
+    playing: list[int] = Field(default_factory=list)
+    """The groups in whose game they may have a seat. Those whose game is over drop out when next read."""
+    joining: dict[int, str] = Field(default_factory=dict)
+    """By group: the game in which they tapped Join before they had pressed START."""
+    has_played: bool = False
     forgotten: bool = False
 
     @classmethod
@@ -127,8 +144,10 @@ class Person(ChatRecord):
         return cls(id=partition.id)
 
     def lifetime(self) -> Lifetime | None:
+        if self.has_played or self.birthday or self.chosen_language:
+            return None
         # An emptied record stays just long enough to tell a repeated update from a new one.
-        return Lifetime(2 * DAY, Since.LAST_WRITE) if self.forgotten else None
+        return Lifetime(2 * DAY, Since.LAST_WRITE) if self.forgotten and not self.playing else self.LIFETIME
 
     @property
     def lane(self) -> PersonLane:

@@ -1,10 +1,12 @@
 """A group's own cards, a page to a record."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from hashlib import blake2b
 
 from pydantic import Field
 
+from core.model import Model
 from handlers.storage.record import DAY, WITH_ITS_GAME, WITH_ITS_GROUP, Lifetime, Record, Since
 from infra.deckfiles.limits import fold
 
@@ -44,3 +46,39 @@ class StagedPage(CardPage):
 
     KEY = "import#{}#{:02}"
     LIFETIME = Lifetime(DAY, Since.CREATED)
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    TAKEN_BACK = "taken back"
+    REPEAT = "repeat"
+    TOO_LONG = "too long"
+    INVISIBLE = "invisible"
+    NO_ROOM = "no room"
+
+
+class AddedLine(Model):
+    text: str
+    outcome: Outcome
+    number: int = 0
+    """Its place in the deck when it was added, from 1."""
+
+
+class AddedCards(Record):
+    """What one /addcard did, so that its sender can take a card back. Its id is its update's."""
+
+    KEY = "added#{}"
+    LIFETIME = Lifetime(DAY, Since.CREATED)
+
+    author: int = 0
+    lines: list[AddedLine] = Field(default_factory=list)
+
+
+class RemovedCard(Record):
+    """So that removing it can be undone."""
+
+    KEY = "removed#{}"
+    LIFETIME = Lifetime(DAY, Since.CREATED)
+
+    text: str
+    place: int

@@ -15,13 +15,17 @@ class Shown(Model):
     """The id of each copy, oldest first, with a digest of what it shows."""
     copies: int = 0
     stage: str = ""
-    buttons: bool = False
+    keep: bool = False
+    """It stays in the chat when its screen is no longer wanted."""
 
 
 class ChatLedger(Model):
     screens: dict[str, Shown] = Field(default_factory=dict)
     retired: list[int] = Field(default_factory=list)
-    """Messages that have yet to lose their buttons."""
+    """Messages that have yet to be deleted."""
+    rejected: dict[str, tuple[int, float]] = Field(default_factory=dict)
+    """By screen: how often Telegram has refused to send it, and when to try again."""
+    missing_since: float | None = None
     paid_until: float = 0
     """When the calls so far are paid off, at one a second."""
     held_until: float = 0
@@ -48,6 +52,7 @@ class Ledger(Record):
     attempts: dict[int, int] = Field(default_factory=dict)
     """By outbox number: the failures of what is given up after a few."""
     host_told: bool = False
+    telegram_down: bool = False
 
     @property
     def destinations(self) -> list[Destination]:

@@ -11,21 +11,48 @@ class Player(Model):
     reachable: bool = True
     copies: int = 0
     """How often they asked to be sent their turn again."""
+    asked_again_at: float | None = None
+    """When they last did, in this phase."""
     last_tap: int = 0
     """The update that last changed their turn."""
+    last_tap_at: float = 0
+    """When they last tapped in the private chat."""
+    prompted_at: float | None = None
+    """When they were asked to type a question, for as long as that stands."""
+    lost_seat: bool = False
     forgotten: bool = False
 
 
 class Match(Model):
     game: Game
     topic: int | None = None
+    opened_by: int | None
+    opened_at: float = 0
+    phase_began: float = 0
+    """By the wall clock, which a pause does not stop. What was typed earlier is not about this phase."""
     players: dict[int, Player] = Field(default_factory=dict)
     """Every person who has had a seat."""
     waiting: dict[int, str] = Field(default_factory=dict)
     """The names of those who asked for a seat and have yet to press START."""
     warned_of: list[int] = Field(default_factory=list)
     """Those whom Start has already asked about leaving behind."""
+    started_too_soon: bool = False
+    """Someone tried to start with too few players, and there are still too few."""
+    birthday_judge: int | None = None
+    """The first judge, if a birthday made them that."""
     board_copies: int = 0
     """How often someone asked to see the lobby or the board again."""
+    board_asked_at: float = 0
+    """When a button last did that."""
+    notice_copies: int = 0
+    """How often a command was answered by sending its notice again."""
+    copy_asked_by: int = 0
+    """Who last asked for either. The copy comes out of their share of the group's allowance."""
     tastes: dict[CardId, float] | None = None
     """What the group's votes have added to this game's ratings. It is copied here once a stand-in plays."""
+
+    def show_board_again(self, asker: int) -> None:
+        self.board_copies, self.copy_asked_by = self.board_copies + 1, asker
+
+    def show_notice_again(self, asker: int) -> None:
+        self.notice_copies, self.copy_asked_by = self.notice_copies + 1, asker

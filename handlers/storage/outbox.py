@@ -25,6 +25,11 @@ class TextMessage(Model):
     asker: int | None = None
     replaces: tuple[int, int] | None = None
     """The chat and id of a message to edit instead."""
+    about: list[int] = Field(default_factory=list)
+    """The people whom it names."""
+    essential: bool = False
+    """It says what became of something that was sent. In a flood it is merged with others, never dropped."""
+    not_before: float = 0
 
 
 class GameMessage(Model):
@@ -52,10 +57,42 @@ class AdminsJob(Model):
     asked_at: float
 
 
+class MembersJob(Model):
+    """Find out which of these people have left the group, then carry out the request."""
+
+    kind: Literal["members"] = "members"
+    request: Request
+    users: list[int]
+
+
 class ImportJob(Model):
     kind: Literal["import"] = "import"
     file: File
     topic: int | None
+    reading: int = 0
+    """Which way to read it, if there are several."""
+    replaces: tuple[int, int] | None = None
+    anonymous: bool = False
+    in_album: bool = False
+
+
+class StagedFile(Record):
+    """The file behind a staged import, for reading it again in another way."""
+
+    KEY = "file#{}"
+    LIFETIME = Lifetime(DAY, Since.CREATED)
+
+    job: ImportJob
+
+
+class ForgetJob(Model):
+    """Remove the lane's person from these groups, a step at a time."""
+
+    kind: Literal["forget"] = "forget"
+    groups: list[int]
+    unreadable: list[int] = Field(default_factory=list)
+    replaces: tuple[int, int] | None
+    language: str
 
 
 class RetentionJob(Model):
@@ -63,10 +100,12 @@ class RetentionJob(Model):
 
     kind: Literal["expiry"] = "expiry"
     game: str | None = None
+    forgotten: list[int] = Field(default_factory=list)
+    """Players who asked to be forgotten while it was on."""
 
 
 OutboxMessage = TextMessage | GameMessage | ExportMessage
-Job = AdminsJob | ImportJob | RetentionJob
+Job = AdminsJob | MembersJob | ImportJob | ForgetJob | RetentionJob
 
 
 class OutboxEntry(Record):
@@ -91,6 +130,11 @@ class OutboxRepository(Repository[OutboxEntry, int]):
         chat.outbox_number = max(chat.outbox_number + 1, int(self._tracker.now * 1000))
         self.put(OutboxEntry(item=item), chat.lane, chat.outbox_number)
         self._wakes.add(chat.lane)
+
+    def unsaved(self, chat: ChatRecord) -> OutboxEntry | None:
+        """The latest entry, if this unit of work added it."""
+        place = chat.lane, chat.outbox_number
+        return self.get(*place) if self.is_unsaved(*place) else None
 
     def bodies(self, lane: Lane) -> dict[int, str]:
         """The stored entries by number, oldest first, and unopened: a damaged one can still be buried."""

@@ -1,6 +1,6 @@
 """An update, reduced to who asked for what. A request is stored when it has to wait for something."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -16,6 +16,8 @@ class Sender(Model, frozen=True):
     name: str = ""
     language: str = ""
     anonymous: bool = False
+    """A channel or an anonymous admin, whose id is not their own."""
+    anonymous_admin: bool = False
 
 
 class Origin(Model, frozen=True):
@@ -23,6 +25,7 @@ class Origin(Model, frozen=True):
 
     chat: int
     private: bool
+    supergroup: bool = False
     title: str = ""
     topic: int | None = None
 
@@ -31,22 +34,40 @@ class File(Model, frozen=True):
     id: str
     name: str
     size: int
+    album: str = ""
+    """The same for files that were sent together."""
 
 
 class Quote(Model, frozen=True):
     """The message that was replied to."""
 
+    message: int = 0
     user: int | None
+    by_bot: bool = False
     text: str | None
-    """None unless a bot wrote it."""
+    """None unless a bot wrote it or it is a command, since ordinary chat is never stored."""
+    buttons: tuple[str, ...] = ()
+    """Their data."""
+    file: File | None = None
+
+
+class Spot(NamedTuple):
+    """Where a button is in its keyboard: rows from the top and bottom, and edges as shares of the width."""
+
+    top: int
+    bottom: int
+    left: float
+    right: float
+    label: int
+    """A checksum, since a label may be a name."""
 
 
 class BaseRequest(Model, frozen=True):
     update: int
     sender: Sender
     origin: Origin
-    sent_at: int | None = None
-    """By Telegram's clock. A tap has no date."""
+    sent_at: float | None = None
+    """The latest that it can have been sent, as Telegram's dates are whole seconds. A tap has no date."""
     claim: Claim = NO_GAME
     """The game that it is about: what a button names, or what was meant when it began to wait."""
 
@@ -64,6 +85,8 @@ class Command(BaseRequest, frozen=True):
     """It came with something else where a file could have been, such as a photo."""
     during: tuple[int, PhaseName] | None = None
     """The round and phase in which it began to wait."""
+    choice: int | None = None
+    """What was picked by the tap that took it up: a question, or a way to read a file."""
 
 
 class Tap(BaseRequest, frozen=True):
@@ -74,10 +97,11 @@ class Tap(BaseRequest, frozen=True):
     verb: str = ""
     """Empty if the data is no button of ours."""
     argument: str = ""
+    spot: Spot | None = None
 
 
 class Text(BaseRequest, frozen=True):
-    """Any other message: in private, or in reply to the bot."""
+    """Any other message: in private, in reply to a bot, or a file that came with others."""
 
     kind: Literal["text"] = "text"
     text: str
@@ -86,10 +110,10 @@ class Text(BaseRequest, frozen=True):
 
 
 class Event(BaseRequest, frozen=True):
-    """Something that happened to a chat. For a member who left, the sender is that member."""
+    """Something that happened to a chat. For a member who came or went, the sender is that member."""
 
     kind: Literal["event"] = "event"
-    what: Literal["bot added", "bot removed", "rights changed", "member left", "upgraded"]
+    what: Literal["bot added", "bot removed", "rights changed", "member joined", "member left", "upgraded"]
     new_chat: int = 0
     """After an upgrade. The claim names the group as it was."""
 

@@ -5,12 +5,12 @@ from typing import Any, TypeVar
 
 from handlers.services import Services
 from handlers.storage.chats import Admins, ChatRecord, Group, Person
-from handlers.storage.decks import DeckPage, SnapshotPage, StagedPage
+from handlers.storage.decks import AddedCards, CardKey, DeckPage, RemovedCard, SnapshotPage, StagedPage
 from handlers.storage.games import FinishedGame, FinishedRound
 from handlers.storage.identity import IdentityRepository
 from handlers.storage.keys import GroupLane, Lane
 from handlers.storage.ledger import Ledger
-from handlers.storage.outbox import OutboxRepository
+from handlers.storage.outbox import OutboxRepository, StagedFile
 from handlers.storage.questions import Questions
 from handlers.storage.queue_messages import Wake
 from handlers.storage.record import Since
@@ -50,6 +50,9 @@ class UnitOfWork:
         self.deck_pages: Repository[DeckPage, int] = Repository(DeckPage, tracker)
         self.snapshot_pages: Repository[SnapshotPage, GameId, int] = Repository(SnapshotPage, tracker)
         self.staged_pages: Repository[StagedPage, int, int] = Repository(StagedPage, tracker)
+        self.staged_files: Repository[StagedFile, int] = Repository(StagedFile, tracker)
+        self.added_cards: Repository[AddedCards, int] = Repository(AddedCards, tracker)
+        self.removed_cards: Repository[RemovedCard, CardKey] = Repository(RemovedCard, tracker)
 
         self.stats: Repository[Stats] = Repository(Stats, tracker)
         self.tastes: Repository[Tastes] = Repository(Tastes, tracker)

@@ -21,22 +21,40 @@ def group_1_to_2(raw: Json) -> Json:
     """The match and the settings become models of their own."""
     match, rest = _take(_chat_1_to_2(raw), "game", "topic", "players", "waiting", "warned_of", "board_copies")
     settings, rest = _take(rest, "language", "defaults", "family_only", "only_admins_add")
-    return rest | {"settings": settings, "match": match if match["game"] else None}
+    staged = rest.pop("staged_import")
+    return rest | {
+        "settings": settings,
+        "match": match | {"opened_by": match["game"]["host"]} if match["game"] else None,
+        "staged_imports": [] if staged is None else [staged],
+    }
 
 
 def person_1_to_2(raw: Json) -> Json:
-    return _chat_1_to_2(raw)
+    """An open "Ask the judge" prompt lapses: what they then type is confirmed before it is asked."""
+    _, rest = _take(_chat_1_to_2(raw), "prompt")
+    return rest | {"playing": rest["groups"], "has_played": bool(rest["groups"])}
 
 
 def ledger_1_to_2(raw: Json) -> Json:
     """Chats are listed by kind, and outbox entries by number."""
     old, rest = _take(raw, "chats", "parts", "attempts")
+    chats = {chat: _chat_ledger_1_to_2(state) for chat, state in old["chats"].items()}
     return rest | {
-        "group_chats": {chat: state for chat, state in old["chats"].items() if int(chat) < 0},
-        "private_chats": {chat: state for chat, state in old["chats"].items() if int(chat) > 0},
+        "group_chats": {chat: state for chat, state in chats.items() if int(chat) < 0},
+        "private_chats": {chat: state for chat, state in chats.items() if int(chat) > 0},
         "parts": {key.removeprefix("post#"): count for key, count in old["parts"].items()},
         "attempts": {key.removeprefix("post#"): count for key, count in old["attempts"].items()},
     }
+
+
+def _chat_ledger_1_to_2(old: Json) -> Json:
+    """Stale messages are now deleted, but for those to keep. The id 0 stood for one that was never sent."""
+    screens = {}
+    for key, shown in old["screens"].items():
+        if messages := {number: digest for number, digest in shown["messages"].items() if int(number)}:
+            keep = key.rstrip("+").endswith((":end", ":kicked"))
+            screens[key] = _take(shown, "copies", "stage")[0] | {"messages": messages, "keep": keep}
+    return old | {"screens": screens, "retired": [number for number in old["retired"] if number]}
 
 
 def outbox_entry_1_to_2(raw: Json) -> Json:
@@ -65,7 +83,8 @@ def _request_1_to_2(old: Json) -> Json:
         return request | tap | {"kind": "tap", "argument": old["text"]}
     command = _take(old, "text", "addressee", "file")[0] | {"kind": "command", "name": old["verb"][1:]}
     if old["quoted_user"] is not None:
-        command["quote"] = {"user": old["quoted_user"], "text": old["quoted_text"]}
+        text = old["quoted_text"]
+        command["quote"] = {"user": old["quoted_user"], "by_bot": text is not None, "text": text}
     if old["verb"] == "/skip" and old["round"]:  # Its text had been replaced by the phase.
         command |= {"text": "", "during": [old["round"], old["text"]]}
     return request | command

@@ -8,8 +8,8 @@ from handlers.buttons import Claim
 from handlers.games import matches, people
 from handlers.storage.chats import Group
 from handlers.storage.requests import Command
+from handlers.updates import deferring, quotes
 from handlers.updates.context import Action, AnyContext, BotRefusal, CommandContext
-from handlers.updates.deferring import ask_which_game
 
 Fits = Callable[[Game, int], bool]
 """Whether a command makes sense in that game, from that person."""
@@ -24,7 +24,8 @@ def in_their_game(context: CommandContext, action: Action[Command], fits: Fits =
     if not groups:
         raise BotRefusal(context.words("You are not in a game. Tap Join in your group."))
     fitting = [group for group in groups if fits(matches.in_progress(group).game, context.user)]
-    among(context, fitting or groups[:1], action)
+    quoted = [group for group in fitting if quotes.screen_quoted(context, group)]
+    among(context, quoted or fitting or groups[:1], action)
 
 
 def among(context: CommandContext, groups: Sequence[Group], action: Action[Command]) -> None:
@@ -32,7 +33,8 @@ def among(context: CommandContext, groups: Sequence[Group], action: Action[Comma
         context.claim = Claim(groups[0].id)
         action(context)
     else:
-        ask_which_game(context, groups, context.words("Which game do you mean?"))
+        choices = list(map(deferring.Choice, deferring.titles(context, groups), groups))
+        deferring.ask(context, context.words("Which game do you mean?"), choices)
 
 
 def require_belonging(context: AnyContext) -> None:

@@ -1,6 +1,6 @@
 """One request being handled: who is asking, about which game, and the ways to reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -32,32 +32,39 @@ class BotRefusal(Exception):
     """The bot refuses, and not the game's rules. The request is undone, and its sender told why, in HTML."""
 
 
-class AdminsUnknown(Exception):
-    """The request must wait until a job has fetched the group's admins."""
+class MustWait(Exception):
+    """The request has to wait until a job has asked Telegram about the group's admins, or these members."""
 
-    def __init__(self, group: GroupLane) -> None:
-        self.group = group
+    def __init__(self, group: GroupLane, members: Sequence[int] = ()) -> None:
+        self.group, self.members = group, members
 
 
 @dataclass
 class OpenTap:
-    """A tap that is owed an answer, and the answer so far."""
+    """A tap that is owed an answer, the answer so far, and the chat and id of the message under it."""
 
     answer: Answer
+    message: tuple[int, int] | None = None
 
 
 class RequestContext(Generic[R_co]):
-    def __init__(self, uow: UnitOfWork, request: R_co) -> None:
+    def __init__(self, uow: UnitOfWork, request: R_co, *, just_checked: bool = False) -> None:
         self.uow, self.request = uow, request
+        self.just_checked = just_checked
+        """The request has waited for a job, so what is stored of admins and members is fresh."""
         self.user, self.private = request.sender.id, request.origin.private
         self.claim = request.claim
         """What the request is about. A private command's is filled in once its game is found."""
-        self.tap = OpenTap(Answer(request.query)) if isinstance(request, Tap) else None
+        self.tap: OpenTap | None = None
+        if isinstance(request, Tap):
+            under = (request.origin.chat, request.message) if request.message else None
+            self.tap = OpenTap(Answer(request.query), under)
+        self._named: set[int] = set()
 
     def continue_as(self, request: R) -> "RequestContext[R]":
         """For a request that this one turns out to be, or to stand for. They share the answer to a tap."""
-        context = RequestContext(self.uow, request)
-        context.tap = self.tap
+        context = RequestContext(self.uow, request, just_checked=self.just_checked)
+        context.tap = self.tap or context.tap
         return context
 
     # Who and where
@@ -104,21 +111,27 @@ class RequestContext(Generic[R_co]):
 
     @property
     def group_words(self) -> Words:
-        return words(self.group.settings.language)
+        return groups.words_of(self.uow, self.group)
 
     @property
     def bot(self) -> str:
         return self.uow.identity.current().username
 
     def is_admin(self) -> bool:
+        """By a list that may be a few minutes old. To refuse someone, use `require_admin`."""
+        if self.request.sender.anonymous_admin:
+            return True
         admins = self.uow.admins.get(self.group.lane)
         if admins is None or self.uow.now - admins.fetched >= ADMINS_FRESH_FOR:
-            raise AdminsUnknown(self.group.lane)
+            raise MustWait(self.group.lane)
         return self.user in admins.users
 
     def require_admin(self, *, unless: bool = False, refusal: str | None = None) -> None:
-        if not unless and not self.is_admin():
-            raise BotRefusal(refusal or self.words("Only an admin of the group can do that."))
+        if unless or self.is_admin():
+            return
+        if not self.just_checked:  # Nothing tells the bot when someone is made an admin.
+            raise MustWait(self.group.lane)
+        raise BotRefusal(refusal or self.words("Only an admin of the group can do that."))
 
     # The game
 
@@ -127,6 +140,10 @@ class RequestContext(Generic[R_co]):
         """The match in progress, if that is the one meant."""
         match = self.group.live_match
         if match and self.claim.game in ("", match.game.id):
+            if self.sent_before(match.opened_at):
+                raise BotRefusal(
+                    self.words("That was sent before this game opened. Send it again if you mean it.")
+                )
             return match
         if self.claim.round:
             raise RulesRefusal(Reason.ROUND_OVER)
@@ -146,7 +163,16 @@ class RequestContext(Generic[R_co]):
     @property
     def names(self) -> Names:
         match = self.group.match
-        return Names.of(public_game(match.game), match.waiting) if match else Names({})
+        return self.noting(Names.of(public_game(match.game), match.waiting) if match else Names({}))
+
+    def noting(self, names: Names) -> Names:
+        """Replies then record whom they name, so that those people can be forgotten by id."""
+        names.used = self._named
+        return names
+
+    def sent_before(self, moment: float) -> bool:
+        """A message can arrive long after it was sent, and find something that its sender never saw."""
+        return self.request.sent_at is not None and self.request.sent_at < moment
 
     def play(self, move: Move) -> bool:
         """Make a move in the game that is meant. Returns whether it changed anything."""
@@ -163,32 +189,45 @@ class RequestContext(Generic[R_co]):
         if self.tap:
             self.tap.answer = Answer(self.tap.answer.query_id, url=url)
 
-    def reply(self, text: str, buttons: Keyboard = (), *, prompt: bool = False) -> None:
-        self._send(TextMessage(text=text, buttons=buttons, prompt=prompt))
+    def reply(
+        self, text: str, buttons: Keyboard = (), *, prompt: bool = False, essential: bool = False
+    ) -> None:
+        self.send(TextMessage(text=text, buttons=buttons, prompt=prompt, essential=essential))
 
     def show(self, message: Message) -> None:
         """Turn the tapped message into this one. After a command it is a new message."""
-        request = self.request
-        tapped = (
-            (request.origin.chat, request.message) if isinstance(request, Tap) and request.message else None
+        self.send(
+            TextMessage(
+                text=message.text, buttons=message.buttons, replaces=self.tap.message if self.tap else None
+            )
         )
-        self._send(TextMessage(text=message.text, buttons=message.buttons, replaces=tapped))
 
-    def acknowledge(self, markup: str, *, alert: bool = False) -> None:
+    def acknowledge(self, markup: str, *, alert: bool = False, essential: bool = False) -> None:
         """A toast for a tap, and a reply for a command."""
         if self.tap:
             self.toast(markup, alert=alert)
         else:
-            self.reply(markup)
+            self.reply(markup, essential=essential)
 
-    def announce(self, markup: str, buttons: Keyboard = ()) -> None:
-        """Tell the group what was done, and also someone who did it from elsewhere."""
-        groups.say(self.uow, self.group, markup, buttons, asker=self.user)
+    def announce(self, markup: str) -> None:
+        """Tell the group what was done, in the game's topic."""
+        message = TextMessage(text=markup, topic=self.group.topic, asker=self.user, about=sorted(self._named))
+        self.uow.outbox.add(self.group, message)
+
+    def acknowledge_elsewhere(self, markup: str) -> None:
+        """For what the game's topic will show: tell someone who did it by a tap, or from another place."""
         if self.private or self.tap or self.request.origin.topic != self.group.topic:
-            self.acknowledge(self.words("Done."))
+            self.acknowledge(markup)
 
-    def _send(self, message: TextMessage) -> None:
+    def answer_with_notice(self, markup: str) -> None:
+        """For what a notice in the group will say. A command has that notice sent again."""
+        if self.tap is None:
+            self.match.show_notice_again(self.user)
+        self.acknowledge_elsewhere(markup)
+
+    def send(self, message: TextMessage) -> None:
         message.topic, message.asker = self.request.origin.topic, self.user
+        message.about = sorted({*message.about, *self._named})
         self.uow.outbox.add(self.here, message)
 
 
@@ -199,6 +238,12 @@ TextContext = RequestContext[Text]
 EventContext = RequestContext[Event]
 
 Action = Callable[[RequestContext[R]], None]
+
+
+def as_command(context: TextContext, name: str, *, group: int = 0, **changes: object) -> CommandContext:
+    """For a text that stands for a command, perhaps about a known group."""
+    fields = dict(context.request) | {"kind": "command", "name": name, "claim": Claim(group)} | changes
+    return context.continue_as(Command.model_validate(fields))
 
 
 def number(text: str) -> int:

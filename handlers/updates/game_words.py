@@ -17,7 +17,7 @@ def read_options(_: Words, settings: GroupSettings, text: str) -> Options:
     """Decks replace the group's default ones, and house rules add to its own."""
     options = settings.defaults
     target, pace, decks, rules = options.target, options.pace, [], set(options.rules)
-    for word in text.lower().replace(",", " ").replace("_", "-").split():
+    for word in re.sub("[,.!?;]", " ", text.lower()).replace("_", "-").split():
         if re.fullmatch(r"-?\d{1,9}", word):
             target = int(word)
         elif word in list(Pace):

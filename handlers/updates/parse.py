@@ -3,24 +3,26 @@
 import re
 from collections.abc import Mapping
 from typing import Any
+from zlib import crc32
 
 from pydantic import ValidationError
 
 from handlers import buttons
 from handlers.buttons import Claim
-from handlers.storage.requests import Command, Event, File, Origin, Quote, Request, Sender, Tap, Text
+from handlers.storage.requests import Command, Event, File, Origin, Quote, Request, Sender, Spot, Tap, Text
 from handlers.views.names import MAX_TITLE, NAMELESS, tidy
-from handlers.views.text import IMPORT_MARK, one_line
-from infra.telegram.updates import CallbackQuery, Chat, MemberUpdate, Message, Update, User
+from handlers.views.text import one_line, tidy_lines
+from infra.telegram.updates import CallbackQuery, Chat, MemberUpdate, Message, Quoted, Update, User
 
 DISGUISES = (1087968824, 136817688)
 """The users that an anonymous admin and a channel write as."""
 
-_COMMAND = re.compile(r"/([A-Za-z0-9_]{1,32})(?:@([A-Za-z0-9_]{1,64}))?(?: (.*))?")
+_COMMAND = re.compile(r"/([A-Za-z0-9_]{1,64})(?:@([A-Za-z0-9_]{1,64}))?")
+_AFTER_A_COMMAND = "!?.,:;…-–—=)"
 _LANGUAGE = re.compile(r"[A-Za-z-]{2,12}")
 
 
-def parse_update(raw: Mapping[str, Any]) -> Request | None:
+def parse_update(raw: Mapping[str, Any], now: float) -> Request | None:
     try:
         update = Update.model_validate(raw)
     except ValidationError:
@@ -28,22 +30,28 @@ def parse_update(raw: Mapping[str, Any]) -> Request | None:
     if update.callback_query:
         return _tap(update.update_id, update.callback_query)
     if update.message:
-        return _message(update.update_id, update.message)
+        return _message(update.update_id, update.message, now)
     if update.my_chat_member:
         return _membership(update.update_id, update.my_chat_member)
     return None
 
 
-def _sender(user: User, *, anonymous: bool = False) -> Sender:
+def _sender(user: User, **disguise: bool) -> Sender:
     language = user.language_code if _LANGUAGE.fullmatch(user.language_code) else ""
-    return Sender(id=user.id, name=tidy(user.first_name) or NAMELESS, language=language, anonymous=anonymous)
+    return Sender(id=user.id, name=tidy(user.first_name) or NAMELESS, language=language, **disguise)
 
 
 def _origin(chat: Chat, user: User, topic: int | None = None) -> Origin | None:
     private = chat.type == "private" and chat.id == user.id
     if not private and not (chat.type in ("group", "supergroup") and chat.id < 0):
         return None
-    return Origin(chat=chat.id, private=private, title=tidy(chat.title, MAX_TITLE), topic=topic)
+    return Origin(
+        chat=chat.id,
+        private=private,
+        supergroup=chat.type == "supergroup",
+        title=tidy(chat.title, MAX_TITLE),
+        topic=topic,
+    )
 
 
 def _tap(update: int, query: CallbackQuery) -> Tap:
@@ -54,38 +62,68 @@ def _tap(update: int, query: CallbackQuery) -> Tap:
     if not (under and origin and data) or user.is_bot or user.id in DISGUISES:
         return Tap(origin=Origin(chat=user.id, private=True), **common)
     verb, claim, argument = data
-    return Tap(origin=origin, message=under.message_id, verb=verb, claim=claim, argument=argument, **common)
+    return Tap(
+        origin=origin,
+        message=under.message_id,
+        verb=verb,
+        claim=claim,
+        argument=argument,
+        spot=_spot(under, query.data),
+        **common,
+    )
 
 
-def _message(update: int, message: Message) -> Request | None:
+def _spot(message: Quoted, data: str) -> Spot | None:
+    keyboard = message.reply_markup.inline_keyboard if message.reply_markup else []
+    for top, row in enumerate(keyboard):
+        for place, button in enumerate(row):
+            if button.callback_data == data:
+                left, right = round(place / len(row), 2), round((place + 1) / len(row), 2)
+                return Spot(top, len(keyboard) - 1 - top, left, right, crc32(one_line(button.text).encode()))
+    return None
+
+
+def _message(update: int, message: Message, now: float) -> Request | None:
     user = message.left_chat_member or message.sender or User.model_validate({"id": DISGUISES[1]})
     if (origin := _origin(message.chat, user, message.topic)) is None:
         return None
-    common: dict[str, Any] = {"update": update, "origin": origin, "sent_at": message.date}
+    sent_at = min(now, message.date + 1) if message.date else now
+    common: dict[str, Any] = {"update": update, "origin": origin, "sent_at": sent_at}
     if message.migrate_to_chat_id or message.migrate_from_chat_id:
         old, new = message.migrate_from_chat_id or origin.chat, message.migrate_to_chat_id or origin.chat
         upgrade = Event(what="upgraded", sender=_sender(user), claim=Claim(old), new_chat=new, **common)
         return upgrade if max(old, new) < 0 else None
     if message.left_chat_member:
         return Event(what="member left", sender=_sender(user), **common)
+    if bots := [member for member in message.new_chat_members if member.is_bot]:
+        return Event(what="member joined", sender=_sender(bots[0]), **common)
     anonymous = message.sender_chat is not None or user.id in DISGUISES
     if user.is_bot and not anonymous:
         return None
-    common |= {"sender": _sender(user, anonymous=anonymous), "quote": _quote(message), "file": _file(message)}
-    return _speech(message, common)
-
-
-def _speech(message: Message, common: dict[str, Any]) -> Command | Text | None:
-    said, quote = one_line(message.text or message.caption), common["quote"]
-    if message.forward_origin is None and (command := _COMMAND.fullmatch(said)):
-        name, addressee, text = command.groups("")
-        not_a_file = bool(message.caption) and not message.document
+    as_the_group = message.sender_chat is not None and message.sender_chat.id == origin.chat
+    sender = _sender(user, anonymous=anonymous, anonymous_admin=as_the_group and not origin.private)
+    file, quote = _file(message, message.media_group_id), _quote(message)
+    common |= {"sender": sender, "quote": quote, "file": file}
+    if command := _command(message):
+        name, addressee, text = command
+        not_a_file = bool(message.caption) and not file
         return Command(name=name.lower(), addressee=addressee, text=text, not_a_file=not_a_file, **common)
-    if common["origin"].private:
-        return Text(text=said if message.text else "", **common)
-    if quote and (quote.text or "").startswith(IMPORT_MARK):
-        return Command(name="deck", not_a_file=not message.document, **common)
-    return None
+    is_speech = bool(message.text) or message.has_media is not None
+    may_be_ours = origin.private or (quote and quote.by_bot) or (file and file.album)
+    return Text(text=tidy_lines(message.text), **common) if is_speech and may_be_ours else None
+
+
+def _command(message: Message) -> tuple[str, str, str] | None:
+    """Its name, its addressee and what follows. Telegram says what is a command: one in monospace is not."""
+    said, entities = message.text or message.caption, message.entities or message.caption_entities
+    if message.forward_origin is not None or not (found := _COMMAND.match(said)):
+        return None
+    rest = said[found.end() :]
+    marked = any(entity.type == "bot_command" and entity.offset == 0 for entity in entities)
+    # An update that was made by hand may have no entities at all.
+    if not marked and (entities or rest[:1].strip()):
+        return None
+    return found[1], found[2] or "", tidy_lines(rest.lstrip(_AFTER_A_COMMAND))
 
 
 def _quote(message: Message) -> Quote | None:
@@ -93,15 +131,25 @@ def _quote(message: Message) -> Quote | None:
     # In a forum, every message "replies" to its topic's first.
     if quoted is None or quoted.sender is None or quoted.message_id == message.topic:
         return None
-    return Quote(user=quoted.sender.id, text=one_line(quoted.text) if quoted.sender.is_bot else None)
+    by_bot = quoted.sender.is_bot and quoted.sender.id not in DISGUISES
+    keyboard = quoted.reply_markup.inline_keyboard if quoted.reply_markup else []
+    return Quote(
+        message=quoted.message_id,
+        user=quoted.sender.id,
+        by_bot=by_bot,
+        text=tidy_lines(quoted.text) if by_bot or quoted.text.startswith("/") else None,
+        buttons=tuple(
+            button.callback_data for row in keyboard for button in row if buttons.read(button.callback_data)
+        ),
+        file=_file(quoted),
+    )
 
 
-def _file(message: Message) -> File | None:
+def _file(message: Quoted, album: str = "") -> File | None:
     if (document := message.document) is None:
         return None
-    return File(
-        id=one_line(document.file_id), name=one_line(document.file_name)[-100:], size=document.file_size
-    )
+    name = one_line(document.file_name)[-100:]
+    return File(id=one_line(document.file_id), name=name, size=document.file_size, album=one_line(album))
 
 
 def _membership(update: int, change: MemberUpdate) -> Event | None:

@@ -12,12 +12,13 @@ from handlers.services import Services
 from handlers.storage.chats import ChatRecord
 from handlers.storage.deploys import DeployUnderWay
 from handlers.storage.keys import GroupLane, Lane, PersonLane
-from handlers.storage.outbox import AdminsJob
+from handlers.storage.outbox import AdminsJob, MembersJob
 from handlers.storage.record import Unreadable
 from handlers.storage.requests import Command, Event, Request, Tap, Text
 from handlers.storage.unit_of_work import UnitOfWork, transact
+from handlers.updates import double_taps
 from handlers.updates.actions import turns
-from handlers.updates.context import AdminsUnknown, AnyContext, BotRefusal, RequestContext
+from handlers.updates.context import AnyContext, BotRefusal, MustWait, RequestContext
 from handlers.updates.parse import parse_update
 from handlers.views import reasons
 from handlers.views.words import words
@@ -33,7 +34,7 @@ def receive(services: Services, update: Mapping[str, Any]) -> Answer | DirectRep
     request = None
     with logs.context():
         try:
-            if (request := parse_update(update)) is None:
+            if (request := parse_update(update, services.now())) is None:
                 return None
             logs.note(update=request.update)
             answer = transact(services, lambda uow: _once(uow, request))
@@ -56,9 +57,10 @@ def receive(services: Services, update: Mapping[str, Any]) -> Answer | DirectRep
     return _apology(services, request) if request else None
 
 
-def carry_out(uow: UnitOfWork, request: Request) -> Answer | None:
+def carry_out(uow: UnitOfWork, request: Request, *, just_checked: bool = False) -> Answer | None:
     """Do all of the request. If it is refused or must wait, do none of it, but still let time pass."""
     context = _begin(uow, request)
+    context.just_checked = just_checked
     try:
         if isinstance(request, Tap) and request.verb in turns.BUTTONS:
             turns.BUTTONS[request.verb](context.continue_as(request))
@@ -70,22 +72,28 @@ def carry_out(uow: UnitOfWork, request: Request) -> Answer | None:
         uow.roll_back()
         context = _begin(uow, request)
         why = reasons.explain(context.words, refusal) if isinstance(refusal, RulesRefusal) else str(refusal)
-        context.acknowledge(why, alert=isinstance(refusal, BotRefusal))
-    except AdminsUnknown as unknown:
+        context.acknowledge(why, alert=isinstance(refusal, BotRefusal), essential=True)
+    except MustWait as need:
         uow.roll_back()
         _begin(uow, request)
-        _wait_for_admins(uow, request, unknown.group)
+        _wait(uow, request, need)
         return None  # The job answers a tap, once it knows the outcome.
     return context.tap.answer if context.tap else None
 
 
 def _once(uow: UnitOfWork, request: Request) -> Answer | None:
     context = RequestContext(uow, request)
-    if request.update in _remembered_by(context).handled:
+    handled = _remembered_by(context).handled
+    if request.update in handled or double_taps.repeats_the_last(context, handled):
         return _repeat(context)
+    if double_taps.hit_a_new_button(context, handled):
+        context.toast(context.words("That button has only just appeared. Tap it again if you mean it."))
+        return context.tap.answer if context.tap else None
     answer = carry_out(uow, request)
     if uow.changed:
-        _remembered_by(context).handled.add(request.update, tap=isinstance(request, Tap))
+        handled = _remembered_by(context).handled
+        handled.add(request.update, tap=isinstance(request, Tap))
+        double_taps.note(context, handled)
     return answer
 
 
@@ -102,15 +110,18 @@ def _begin(uow: UnitOfWork, request: Request) -> AnyContext:
     return context
 
 
-def _wait_for_admins(uow: UnitOfWork, request: Request, lane: GroupLane) -> None:
+def _wait(uow: UnitOfWork, request: Request, need: MustWait) -> None:
     """The request is tied to the game and phase of this moment, so that it cannot hit later ones."""
-    group = uow.groups.edit(lane)
+    group = uow.groups.edit(need.group)
     game = group.live_game
     claim = request.claim._replace(group=group.id, game=request.claim.game or (game.id if game else ""))
     waiting = request.model_copy(update={"claim": claim})
     if isinstance(waiting, Command) and game and game.round and not waiting.during:
         waiting = waiting.model_copy(update={"during": (game.round.number, game.round.phase.name)})
-    uow.outbox.add(group, AdminsJob(request=waiting, asked_at=uow.now))
+    if need.members:
+        uow.outbox.add(group, MembersJob(request=waiting, users=list(need.members)))
+    else:
+        uow.outbox.add(group, AdminsJob(request=waiting, asked_at=uow.now))
 
 
 def _remembered_by(context: AnyContext) -> ChatRecord:
@@ -123,7 +134,7 @@ def _repeat(context: AnyContext) -> Answer | None:
     request = context.request
     lanes: set[Lane] = {_remembered_by(context).lane, PersonLane(context.user)}
     if context.private:
-        lanes.update(map(GroupLane, context.person.groups[: people.RECENT_GROUPS]))
+        lanes.update(map(GroupLane, context.person.playing))
     if (
         isinstance(request, Tap)
         and request.verb in ("join", "new", "rematch")
@@ -146,5 +157,7 @@ def _apology(services: Services, request: Request) -> Answer | DirectReply | Non
     bot = ""
     with suppress(Unreadable):
         bot = UnitOfWork(services).identity.current().username
-    spoken_to = isinstance(request, Text) or (isinstance(request, Command) and is_ours(request, bot))
+    spoken_to = (isinstance(request, Text) and request.origin.private) or (
+        isinstance(request, Command) and is_ours(request, bot)
+    )
     return DirectReply(request.origin.chat, text, request.origin.topic) if spoken_to else None

@@ -9,14 +9,18 @@ from handlers.buttons import add_to_group, private_chat
 from handlers.storage.requests import Command, Event, Tap, Text
 from handlers.updates import deferring
 from handlers.updates.actions import (
+    adding,
     control,
     deck,
+    importing,
     information,
     lobby,
     membership,
+    menu,
     personal,
     questions,
     settings,
+    typed_text,
 )
 from handlers.updates.choosing import Fits, in_their_game, require_belonging
 from handlers.updates.context import (
@@ -27,6 +31,7 @@ from handlers.updates.context import (
     EventContext,
     R,
     TapContext,
+    TextContext,
 )
 from infra.telegram.messages import Button
 
@@ -42,14 +47,18 @@ def game_command(action: Action[Command], fits: Fits = lambda *_: True) -> Route
     return Route(action, partial(in_their_game, action=action, fits=fits))
 
 
-def game_button(action: Action[Tap]) -> Route[Tap]:
-    """It works in the group, and in private for someone who belongs to the group that it names."""
+def if_they_belong(action: Action[Tap]) -> Action[Tap]:
+    """For a private button that names a group."""
 
-    def if_they_belong(context: TapContext) -> None:
+    def checked(context: TapContext) -> None:
         require_belonging(context)
         action(context)
 
-    return Route(action, if_they_belong)
+    return checked
+
+
+def game_button(action: Action[Tap]) -> Route[Tap]:
+    return Route(action, if_they_belong(action))
 
 
 COMMANDS: dict[str, Route[Command]] = {
@@ -67,45 +76,50 @@ COMMANDS: dict[str, Route[Command]] = {
     "hand": Route(control.resend_turn, personal.resend_turns),
     "skip": game_command(control.skip),
     "pause": game_command(control.pause),
+    "resume": game_command(control.resume),
     "kick": game_command(control.kick),
     "endgame": game_command(control.end),
     "ask": game_command(questions.ask, questions.could_ask),
     "answer": game_command(questions.answer, questions.could_answer),
     "settings": Route(in_group=settings.show),
     "language": Route(settings.show_defaults, personal.show_languages),
-    "addcard": Route(in_group=deck.add_card),
-    "deck": Route(in_group=deck.open_or_import),
-    "birthday": Route(in_private=personal.show_months),
+    "addcard": Route(in_group=adding.add_cards),
+    "deck": Route(in_group=importing.open_or_import),
+    "birthday": Route(in_private=personal.birthday),
     "forgetme": Route(in_private=personal.offer_to_forget),
 }
+
+FOR_PLAYERS = {"newgame", "new", "join", "leave", "startgame", "hand", "ask", "answer"}
 
 BUTTONS: dict[str, Route[Tap]] = {
     # A turn's own buttons are in `actions/turns.py`, so that they need none of these imports.
     "new": Route(in_group=lobby.new_game),
     "rematch": Route(in_group=lobby.rematch),
     "join": Route(in_group=lobby.join),
-    "leave": game_button(lobby.leave),
+    "leave": Route(lobby.leave, if_they_belong(menu.leave)),
     "start": game_button(lobby.start),
     "add": game_button(lobby.add_stand_in),
     "drop": Route(in_group=lobby.remove_stand_in),
     "back": game_button(lobby.come_back),
-    "menu": Route(in_group=control.menu),
+    "menu": Route(menu.send, if_they_belong(menu.show)),
     "score": game_button(information.score),
     "rules": game_button(information.rules),
     "hand": game_button(control.resend_turn),
-    "skip": game_button(control.skip_from_menu),
-    "pause": game_button(control.pause),
-    "resume": game_button(control.resume),
+    "skip": game_button(menu.skip),
+    "pause": game_button(menu.pause),
+    "resume": game_button(menu.resume),
     "kick": game_button(control.kick_chosen),
-    "end": game_button(control.end_from_menu),
+    "end": game_button(menu.end),
     "ask": game_button(questions.prompt),
     "settings": Route(in_group=settings.show_lobby),
     "set": Route(in_group=settings.change),
     "deck": Route(in_group=deck.turn_page),
     "remove": Route(in_group=deck.remove),
     "clear": Route(in_group=deck.clear),
-    "import": Route(in_group=deck.ask_for_file),
-    "staged": Route(in_group=deck.confirm_import),
+    "import": Route(in_group=importing.ask_for_file),
+    "staged": Route(in_group=importing.confirm),
+    "undo": Route(in_group=deck.undo_removal),
+    "unadd": Route(in_group=adding.take_back),
     "export": Route(in_group=deck.export),
     "birthday": Route(in_private=personal.choose_birthday),
     "language": Route(in_private=personal.choose_language),
@@ -120,8 +134,7 @@ def route(context: AnyContext) -> None:
         case Tap():
             _tap(context.continue_as(request))
         case Text():
-            personal.spread_language(context)
-            questions.spoke(context.continue_as(request))
+            _text(context.continue_as(request))
         case Event():
             _event(context.continue_as(request))
         case _:
@@ -148,10 +161,25 @@ def _command(context: CommandContext) -> None:
         raise BotRefusal(_("I don't know that command. /help lists them."))
     if (action := found.in_private if context.private else found.in_group) is None:
         _point_elsewhere(context)
-    elif command.sender.anonymous and not context.private:
+    elif not context.private and _needs_a_name(command):
         deferring.ask_who_sent(context)
     else:
         action(context)
+
+
+def _needs_a_name(command: Command) -> bool:
+    """An anonymous admin has an admin's rights, but is nobody who could hold a seat."""
+    return command.name in FOR_PLAYERS if command.sender.anonymous_admin else command.sender.anonymous
+
+
+def _text(context: TextContext) -> None:
+    if context.private:
+        personal.spread_language(context)
+        command = typed_text.in_private(context)
+    else:
+        command = importing.command_meant(context) or typed_text.in_the_group(context)
+    if command:
+        _command(command)
 
 
 def _point_elsewhere(context: CommandContext) -> None:
@@ -166,7 +194,8 @@ def _point_elsewhere(context: CommandContext) -> None:
 
 def _tap(context: TapContext) -> None:
     if context.request.verb == deferring.TAKE_UP:
-        _command(deferring.take_up(context))
+        if command := deferring.take_up(context):
+            _command(command)
     elif context.private or membership.admit(context):
         found = BUTTONS.get(context.request.verb, Route())
         if (action := found.in_private if context.private else found.in_group) is None:
@@ -180,16 +209,17 @@ def _event(context: EventContext) -> None:
             membership.upgraded(context)
         case "bot removed":
             (personal.blocked if context.private else membership.removed)(context)
+        case "member joined" | "member left" if context.private:
+            pass
+        case "member joined":
+            membership.member_joined(context)
         case "member left":
-            if not context.private:
-                membership.member_left(context)
+            membership.member_left(context)
         case "bot added" | "rights changed" if context.private:
             personal.unblocked(context)
         case "bot added":
-            if membership.admit(context):
-                membership.welcome(context)
+            membership.added(context)
         case "rights changed":
-            if membership.admit(context):
-                membership.rights_changed(context)
+            membership.rights_changed(context)
         case _:
             assert_never(what)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from core.model import CardId
-from core.state.game import MIN_SEATS, Status, is_stand_in
+from core.state.game import Status, is_stand_in
 from core.state.reveal import Reveal
 from core.state.round import Wait
 from core.visibility import RoundView
 from handlers.buttons import private_chat
 from handlers.views.game_view import GameView
-from handlers.views.lobby import join_button, stand_in_button, waiting_lines
+from handlers.views.lobby import join_button, waiting_lines
 from handlers.views.options import duration
 from handlers.views.screen import Screen
 from handlers.views.text import lines, numbered, paragraphs, typed
@@ -56,7 +56,7 @@ def board(view: GameView, current: RoundView, wait: Wait) -> Screen:
         # Once B is picked the dilemma goes last, where a phone shows it however many candidates there are.
         *(reversed(played) if current.b else played),
         questions(_, view, current.number, current.judge),
-        lines(_awaiting(view, current), _clock(view, current, wait), _absent(view)),
+        lines(_awaiting(view, current), _clock(view, current, wait), absent(view)),
     )
     play = Button(_("📲 Play in private"), url=private_chat(view.bot))
     buttons = ((resume_button(view),),) if game.paused_at else ()
@@ -65,7 +65,7 @@ def board(view: GameView, current: RoundView, wait: Wait) -> Screen:
         view.chat,
         board_key(game.id, current.number),
         text,
-        (*buttons, (play,), (join_button(view), _menu_button(view))),
+        (*buttons, (play,), (join_button(view), menu_button(view))),
         stage=f"{current.phase}{len(current.questions)}{answered}{'p' if game.paused_at else ''}",
         copies=view.board_copies,
         revision=wait.opened,
@@ -83,27 +83,11 @@ def closed_board(view: GameView, reveal: Reveal) -> Screen:
     return Screen(view.chat, board_key(view.game.id, reveal.number), text, send=False, final=True)
 
 
-def pause_notice(view: GameView) -> Screen:
-    _ = view.words
-    text = paragraphs(
-        short_handed(_),
-        _("It goes on by itself when someone joins or comes back, or you can add a stand-in."),
-        _absent(view),
-    )
-    buttons = (join_button(view), stand_in_button(view)), (resume_button(view), _menu_button(view))
-    key = f"{view.game.id}:pause:{view.game.rounds_played}"
-    return Screen(view.chat, key, text, buttons, stage="pause", copies=view.board_copies)
-
-
-def short_handed(_: Words) -> str:
-    return _("⏸ <b>Paused.</b> The game needs {needed} players, and one must be a person.", needed=MIN_SEATS)
-
-
 def resume_button(view: GameView) -> Button:
     return view.claim().button(view.words("▶️ Resume"), "resume")
 
 
-def _menu_button(view: GameView) -> Button:
+def menu_button(view: GameView) -> Button:
     return view.claim().button(view.words("📋 Menu"), "menu")
 
 
@@ -140,7 +124,7 @@ def _clock(view: GameView, current: RoundView, wait: Wait) -> str | None:
     return _("⏳ {allowed}, until {time} UTC", allowed=duration(_, allowed), time=until)
 
 
-def _absent(view: GameView) -> str:
+def absent(view: GameView) -> str:
     def having(status: Status) -> str:
         return view.names.listed(seat.id for seat in view.game.seats if seat.status is status)
 

@@ -1,25 +1,39 @@
-"""Browsing a group's own cards, and the preview of an import."""
+"""Browsing a group's own cards, and what became of those that someone added."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from handlers.buttons import NO_GAME
-from handlers.storage.decks import own_key
-from handlers.views.text import lines, numbered, paragraphs, rows, typed
-from handlers.views.words import Words
-from infra.deckfiles.limits import MAX_CARDS
-from infra.telegram.messages import Button, Message
+from handlers.storage.decks import AddedLine, Outcome, own_key
+from handlers.views.text import lines, numbered, paragraphs, rows, shortened, typed
+from handlers.views.words import Words, later
+from infra.deckfiles.limits import MAX_CARD_LENGTH, MAX_CARDS
+from infra.telegram.messages import Message
 
 CARDS_A_PAGE = 10
 LEAP = 20
-SAMPLES = 5
+LISTED_LINES = 30
+"""Of a longer /addcard, only the lines that were refused are listed."""
+EXCERPT = 40
+
+REFUSALS = {
+    Outcome.REPEAT: later("it is already in the deck"),
+    Outcome.TOO_LONG: later("it is over {limit} characters"),
+    Outcome.INVISIBLE: later("it has nothing to read"),
+    Outcome.NO_ROOM: later("a group keeps {most} cards"),
+}
 
 
-def browser(_: Words, cards: Sequence[str], page: int, *, removing: bool = False) -> Message:
+def browser(
+    _: Words, cards: Sequence[str], page: int, *, removing: bool = False, removed: str | None = None
+) -> Message:
+    """`removed` is a card that has just gone, and can be put back."""
     load = NO_GAME.button(_("📥 Import"), "import")
+    gone = _("🗑 Removed: {card}", card=typed(removed)) if removed else None
+    undo = (NO_GAME.button(_("↩️ Undo"), "undo", f"{page}.{own_key(removed)}"),) if removed else ()
     if not cards:
-        return Message(
-            _("🃏 This group has no cards of its own yet. Try <code>/addcard Lick a bus</code>"), ((load,),)
-        )
+        empty = _("🃏 This group has no cards of its own yet. Try <code>/addcard Lick a bus</code>")
+        return Message(paragraphs(gone, empty), ((*undo, load),))
     count = -(-len(cards) // CARDS_A_PAGE)
     page = max(0, min(page, count - 1))
     first = page * CARDS_A_PAGE
@@ -33,6 +47,7 @@ def browser(_: Words, cards: Sequence[str], page: int, *, removing: bool = False
             pages=count,
         ),
         numbered(map(typed, shown), first + 1),
+        gone,
         _("Tap a number to remove that card.")
         if removing
         else _("Play them with <code>/newgame custom</code>, alone or beside other decks."),
@@ -43,7 +58,7 @@ def browser(_: Words, cards: Sequence[str], page: int, *, removing: bool = False
             NO_GAME.button(f"🗑 {first + place + 1}", "remove", f"{page}.{own_key(card)}")
             for place, card in enumerate(shown)
         ]
-        return Message(text, (*rows(bins, 5), (NO_GAME.button(_("👌 Done"), "deck", page),)))
+        return Message(text, (*rows(bins, 5), (*undo, NO_GAME.button(_("👌 Done"), "deck", page))))
     steps = [("⏪", -LEAP), ("◀️", -1), ("▶️", 1), ("⏩", LEAP)]
     arrows = tuple(
         NO_GAME.button(arrow, "deck", page + step) for arrow, step in steps if 0 <= page + step < count
@@ -56,37 +71,41 @@ def browser(_: Words, cards: Sequence[str], page: int, *, removing: bool = False
     return Message(text, tuple(row for row in buttons if row))
 
 
-def preview(
-    _: Words, staged: int, cards: Sequence[str], new: int, held: int, notes: Sequence[str]
-) -> Message:
-    """`new` of the file's cards are not among the `held` that the group has."""
-    fits = held + new <= MAX_CARDS
-    text = paragraphs(
-        lines(
-            _.plural("📄 <b>{count} card found.</b>", "📄 <b>{count} cards found.</b>", len(cards)),
-            *(f"• {typed(card)}" for card in cards[:SAMPLES]),
-        ),
-        lines(
-            *(f"ℹ️ {note}" for note in notes),
-            _("ℹ️ Already in the deck: {count}", count=len(cards) - new) if new < len(cards) else None,
-            None
-            if fits
-            else _(
-                "⚠️ Adding them would make {total} cards, and a group keeps {limit}.",
-                total=held + new,
-                limit=MAX_CARDS,
-            ),
-        ),
-        _("Nothing is saved until an admin confirms."),
-    )
-    buttons: list[Button] = []
-    if fits and new:
-        buttons.append(
-            NO_GAME.button(
-                _.plural("✅ Add {count} card", "✅ Add {count} cards", new), "staged", f"add.{staged}"
-            )
+def added_report(_: Words, update: int, entries: Sequence[AddedLine]) -> Message:
+    """A line for each card of one /addcard, and a button to take each back."""
+    added = {place: entry for place, entry in enumerate(entries) if entry.outcome is Outcome.ADDED}
+    take_back = partial(NO_GAME.button, verb="unadd")
+    if len(entries) == 1:
+        buttons = [take_back(_("↩️ Take back"), argument=f"{update}.0")] if added else []
+        return Message(_added_line(_, entries[0], MAX_CARD_LENGTH), rows(buttons, 1))
+    if len(entries) <= LISTED_LINES:
+        buttons = [
+            take_back(f"↩️ {entry.number}", argument=f"{update}.{place}") for place, entry in added.items()
+        ]
+        hint = _("To take one back, tap its number.") if added else None
+        return Message(
+            paragraphs(lines(*(_added_line(_, entry, EXCERPT) for entry in entries)), hint), rows(buttons, 5)
         )
-    if held:
-        buttons.append(NO_GAME.button(_("♻️ Replace the deck"), "staged", f"replace.{staged}"))
-    buttons.append(NO_GAME.button(_("✖️ Cancel"), "staged", f"cancel.{staged}"))
-    return Message(text, rows(buttons, 1))
+    refused = [entry for entry in entries if entry.outcome in REFUSALS]
+    unlisted = len(refused) - LISTED_LINES
+    text = lines(
+        _("🃏 Added {count} of these {total} cards.", count=len(added), total=len(entries)),
+        *(_added_line(_, entry, EXCERPT) for entry in refused[:LISTED_LINES]),
+        _("Also not added: {count}", count=unlisted) if unlisted > 0 else None,
+    )
+    return Message(text, rows([take_back(_("↩️ Take back all"), argument=f"{update}.")] if added else [], 1))
+
+
+def _added_line(_: Words, entry: AddedLine, most: int) -> str:
+    if entry.outcome is Outcome.ADDED:
+        return _(
+            "🃏 Added as card {number}: {card}", number=entry.number, card=typed(shortened(entry.text, most))
+        )
+    card = typed(shortened(entry.text, EXCERPT))
+    if entry.outcome is Outcome.TAKEN_BACK:
+        return _("↩️ Taken back: {card}", card=card)
+    return _(
+        "⚠️ Not added, as {why}: “{card}”",
+        why=_(REFUSALS[entry.outcome], limit=MAX_CARD_LENGTH, most=MAX_CARDS),
+        card=card,
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from core.awards import Award, Title, awards, best_split
-from core.state.game import Ending, Status
+from core.state.game import Ending
 from core.state.reveal import Reveal
 from core.visibility import PublicSeat
 from handlers.views.game_view import GameView
@@ -17,18 +17,15 @@ ROUNDS_A_LINE = 100
 
 
 def ranked(view: GameView) -> list[PublicSeat]:
-    seats = [seat for seat in view.game.seats if seat.present or seat.score]
-    return sorted(seats, key=lambda seat: (seat.id != view.game.winner, -seat.score))
+    """Those who left come last, since they cannot win."""
+    return sorted(
+        view.game.seats, key=lambda seat: (seat.id != view.game.winner, not seat.present, -seat.score)
+    )
 
 
 def standings(_: Words, view: GameView) -> str:
     """A line for each player: the name first, and the total as its last number."""
-
-    def line(seat: PublicSeat) -> str:
-        state = f" ({_('away')})" if seat.status is Status.AWAY else "" if seat.present else f" ({_('left')})"
-        return f"{view.names(seat.id)}{state}: <b>{seat.score}</b>"
-
-    return lines(*map(line, ranked(view)))
+    return lines(*(f"{view.name_and_state(_, seat)}: <b>{seat.score}</b>" for seat in ranked(view)))
 
 
 def outcome(_: Words, view: GameView) -> str:
@@ -63,7 +60,7 @@ def chart_caption(view: GameView) -> str:
     caption = view.words("📈 <b>The race</b>, round by round")
     for number, seat in enumerate(ranked(view), 1):
         gap = "\n" if number == 1 else "\u00a0· "
-        longer = f"{caption}{gap}<b>{number}</b>\u00a0{view.names(seat.id)}"
+        longer = f"{caption}{gap}<b>{number}</b>\u00a0{view.name_and_state(view.words, seat)}"
         if length(longer) > MAX_CAPTION - 2:
             return caption + "\n…"
         caption = longer
@@ -78,7 +75,7 @@ def _score_sheet(_: Words, view: GameView, reveals: Sequence[Reveal]) -> str:
             starts = range(start, min(start + ROUNDS_A_LINE, len(cells)), ROUNDS_A_GROUP)
             # No-break spaces keep each five rounds together when a phone wraps the line.
             fives = ["\u00a0".join(cells[at : at + ROUNDS_A_GROUP]).replace(" ", "\u00a0") for at in starts]
-            sheet.append(f"<code>{' │ '.join(fives)}</code> {view.names(seat.id)}")
+            sheet.append(f"<code>{' │ '.join(fives)}</code> {view.name_and_state(_, seat)}")
     return lines(*sheet)
 
 

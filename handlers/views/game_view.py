@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.model import CardId
+from core.state.game import Status
 from core.state.reveal import Reveal
 from core.state.round import Side
 from core.visibility import PublicGame, PublicSeat, SeatView
@@ -26,7 +27,11 @@ class GameView:
     language: str
     game: PublicGame
     waiting: Mapping[int, str]
+    opened_by: int | None
+    started_too_soon: bool
+    warned_of: Sequence[int]
     board_copies: int
+    notice_copies: int
     card_text: Callable[[CardId], str]
     bot: str
     questions: Mapping[int, Sequence[Exchange]] = field(default_factory=dict)
@@ -38,9 +43,20 @@ class GameView:
     def names(self) -> Names:
         return Names.of(self.game, self.waiting)
 
-    @property
+    @cached_property
     def words(self) -> Words:
-        return words(self.language)
+        return words(self.language).in_a_group(lambda: self.bot)
+
+    @property
+    def new_host(self) -> int | None:
+        """The host, if they took over from whoever opened the game."""
+        return None if self.game.ending or self.game.host == self.opened_by else self.game.host
+
+    def name_and_state(self, _: Words, seat: PublicSeat) -> str:
+        """As standings show a player."""
+        if seat.status is Status.AWAY:
+            return f"{self.names(seat.id)} ({_('away')})"
+        return self.names(seat.id) if seat.present else f"{self.names(seat.id)} ({_('left')})"
 
     def claim(self, number: int = 0) -> Claim:
         return Claim(self.group, self.game.id, number)
@@ -59,13 +75,19 @@ class GameView:
 
 @dataclass(frozen=True)
 class PlayerView:
-    seat: PublicSeat
-    language: str
-    copies: int
-    last_tap: int
+    id: int
+    seat: PublicSeat | None
+    """None once they are out of a lobby."""
     own: SeatView | None
     """None between rounds."""
+    language: str
+    copies: int
+    asked_again_at: float | None
+    last_tap: int
+    prompted_at: float | None
+    lost_seat: bool
+    judges_for_their_birthday: bool
 
     @property
     def chat(self) -> PrivateChat:
-        return PrivateChat(self.seat.id)
+        return PrivateChat(self.id)

@@ -2,7 +2,13 @@
 
 from core.state.options import Options
 from handlers.views import options
-from handlers.views.profile import GROUP_COMMANDS, PRIVATE_COMMANDS, pitch
+from handlers.views.profile import (
+    GROUP_COMMANDS,
+    MORE_GROUP_COMMANDS,
+    MORE_PRIVATE_COMMANDS,
+    PRIVATE_COMMANDS,
+    pitch,
+)
 from handlers.views.text import lines, paragraphs
 from handlers.views.words import Words
 
@@ -42,15 +48,15 @@ def rules(_: Words, in_play: Options | None) -> str:
 
 
 def commands(_: Words, *, private: bool) -> str:
-    listed = PRIVATE_COMMANDS if private else GROUP_COMMANDS
+    listed = PRIVATE_COMMANDS | MORE_PRIVATE_COMMANDS if private else GROUP_COMMANDS | MORE_GROUP_COMMANDS
     return paragraphs(
         _("☠️ <b>Commands</b>"),
-        lines(*(f"/{name} · {_(text)}" for name, text in listed.items())),
+        lines(*(f"{_.command(name)} · {_(text)}" for name, text in listed.items())),
         _("Games are opened in a group, with /newgame.")
         if private
         else _(
             "Options go after the command: {example}",
-            example="<code>/newgame 10 fast family super-judge</code>",
+            example=f"<code>{_.command('newgame')} 10 fast family super-judge</code>",
         ),
     )
 
@@ -61,7 +67,7 @@ def privacy(_: Words) -> str:
         _(
             "<b>About you:</b> your Telegram id, first name and language, the groups that you played in, "
             "your results there, and your birthday (day and month) if you gave it. "
-            "They stay until you send /forgetme."
+            "They stay until you send /forgetme, or for 30 days if you never play or set anything."
         ),
         _(
             "<b>Games:</b> cards, votes and questions go 7 days after the game ends. "

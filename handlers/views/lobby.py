@@ -1,6 +1,6 @@
 """The lobby, before a game starts."""
 
-from core.state.game import MIN_SEATS, is_stand_in
+from core.state.game import MIN_SEATS
 from handlers.views import options
 from handlers.views.game_view import GameView
 from handlers.views.screen import Screen
@@ -41,6 +41,8 @@ def lobby(view: GameView) -> Screen:
             "{count} more players are needed. Tap Join, or add stand-ins.",
             missing,
         )
+    elif view.waiting:
+        advice = _("Not everyone has a seat yet. Give them a moment, then tap Start.")
     else:
         advice = _("Everyone in? Tap Start.")
     text = paragraphs(
@@ -53,13 +55,10 @@ def lobby(view: GameView) -> Screen:
         options.summary(_, game.options),
         advice,
     )
-    stand_ins = [stand_in_button(view)]
-    if any(is_stand_in(seat.id) for seat in game.seats):
-        stand_ins.append(claim.button(_("➖ Remove stand-in"), "drop"))
     buttons = (
         (join_button(view), claim.button(_("🚪 Leave"), "leave")),
         (claim.button(_("▶️ Start"), "start"), claim.button(_("⚙️ Settings"), "settings")),
-        tuple(stand_ins),
+        (stand_in_button(view), claim.button(_("➖ Remove stand-in"), "drop")),
     )
     return Screen(
         chat,

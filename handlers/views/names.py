@@ -39,6 +39,8 @@ def _visible(name: str) -> str:
 
 class Names:
     def __init__(self, names: Mapping[int, str]) -> None:
+        self.used: set[int] = set()
+        """Whose names have been asked for."""
         self._names: dict[int, str] = {}
         taken = set()
         for seat, name in names.items():
@@ -59,6 +61,7 @@ class Names:
 
     def label(self, seat: int) -> str:
         """Plain text, for a button."""
+        self.used.add(seat)
         return self._names.get(seat, NAMELESS)
 
     def mention(self, seat: int) -> str:

@@ -64,9 +64,10 @@ def explain(_: Words, rule: HouseRule) -> str:
 
 
 def duration(_: Words, seconds: int) -> str:
-    if seconds % 3600 == 0:
+    """Rounded down, once there are two or more of the larger unit."""
+    if seconds >= 2 * 3600:
         return _("{hours} h", hours=seconds // 3600)
-    if seconds % 60 == 0:
+    if seconds >= 2 * 60:
         return _("{minutes} min", minutes=seconds // 60)
     return _("{seconds} s", seconds=seconds)
 

@@ -10,9 +10,10 @@ GROUP_COMMANDS = {
     "startgame": later("Start the game"),
     "score": later("The standings"),
     "ask": later("Ask the judge about A and B"),
-    "answer": later("As judge, answer the oldest question"),
+    "answer": later("As judge, answer a question"),
     "skip": later("Stop waiting for slow players"),
     "pause": later("Stop the clock"),
+    "resume": later("Start the clock again"),
     "kick": later("Remove a player"),
     "endgame": later("End the game"),
     "settings": later("Pace, decks, house rules and language"),
@@ -34,6 +35,17 @@ PRIVATE_COMMANDS = {
     "privacy": later("What is kept about me"),
     "forgetme": later("Remove my name, birthday and stats"),
 }
+
+_ANYWHERE = GROUP_COMMANDS | PRIVATE_COMMANDS
+MORE_GROUP_COMMANDS = {
+    "new": later("The same as /newgame"),
+    "language": later("Choose the group's language"),
+    **{name: _ANYWHERE[name] for name in ("hand", "start", "privacy")},
+}
+MORE_PRIVATE_COMMANDS = {
+    name: _ANYWHERE[name] for name in ("score", "startgame", "skip", "pause", "resume", "kick", "endgame")
+}
+"""These work too, and /help lists them. The menus leave them out, to stay short."""
 
 
 def pitch(_: Words) -> str:

@@ -24,6 +24,7 @@ REASONS = {
     Reason.NO_SUCH_PLAYER: later("They are not in this game."),
     Reason.NOT_VOTING: later("That has to wait for the vote."),
     Reason.ONLY_PICKERS_ASK: later("Only this round's pickers can ask the judge."),
+    Reason.JUDGE_GONE: later("The judge is no longer here to answer. Go ahead and vote."),
     Reason.ONLY_JUDGE_ANSWERS: later("Only the judge can answer."),
     Reason.YOUR_QUESTIONS_USED: later("You have asked your {limit} questions for this round."),
     Reason.ALL_QUESTIONS_USED: later("The judge takes {limit} questions a round, and they are all asked."),

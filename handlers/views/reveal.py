@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from core.state.game import Status
 from core.state.options import HouseRule
 from core.state.reveal import Reveal, Verdict, Why
 from core.state.round import Side
@@ -155,10 +156,15 @@ def _drinks(_: Words, view: GameView, reveal: Reveal) -> str:
 
 def _standings(_: Words, view: GameView, reveal: Reveal) -> str:
     target = view.game.options.target
-    ranked = sorted(reveal.totals.items(), key=lambda total: -total[1])
+    totals = {
+        seat: reveal.totals.get(seat.id, seat.score)
+        for seat in view.game.seats
+        if seat.id in reveal.totals or not seat.present
+    }
+    ranked = sorted(totals, key=lambda seat: (not seat.present, -totals[seat]))
     # A no-break space keeps each total with its name when the line wraps.
-    entries = [f"{view.names(seat)}\u00a0<b>{total}</b>" for seat, total in ranked]
-    best = [total for __, total in ranked[:2]]
+    entries = [f"{view.name_and_state(_, seat)}\u00a0<b>{totals[seat]}</b>" for seat in ranked]
+    best = [totals[seat] for seat in ranked if seat.status is Status.ACTIVE][:2]
     shared = len(best) == 2 and best[0] == best[1] >= target and reveal.number != _last_round(view)
     return lines(
         _("🏁 <b>Standings</b> · first to {target}", target=target),

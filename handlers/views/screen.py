@@ -17,11 +17,18 @@ class Screen:
     """If false, it is not worth a message of its own, and only updates one that is there."""
     final: bool = False
     """It will not change again, so the courier may forget it."""
+    keep: bool = False
+    """It stays true, so its message stays. Any other is deleted once its screen is no longer wanted."""
+    aside: bool = False
+    """It is no more urgent than a reply."""
+    not_before: float = 0
+    """It is not sent before this time."""
     awaited: bool = False
     """A turn that the game is waiting on."""
     stage: str = ""
     """A change of stage is news. Other changes can wait."""
     copies: int = 0
     """Sent anew whenever this rises."""
+    copy_asked_by: int = 0
     revision: int = 0
     """Tells a screen that changed and changed back from one that never did, in case of a crash between."""

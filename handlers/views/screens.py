@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from core.state.game import Status
-from handlers.views import board, finale, reveal
+from core.visibility import PublicSeat
+from handlers.views import board, finale, notices, reveal
 from handlers.views.game_view import GameView, PlayerView
 from handlers.views.lobby import lobby
 from handlers.views.names import group_title
@@ -21,16 +22,15 @@ def group_screens(view: GameView) -> Iterator[Screen]:
         yield board.closed_board(view, finished)
     if game.round and game.wait:
         yield board.board(view, game.round, game.wait)
-    elif game.short_handed:
-        yield board.pause_notice(view)
+    yield from notices.in_the_group(view)
 
 
 def private_screens(view: GameView, player: PlayerView) -> Iterator[Screen]:
     _ = words(player.language)
-    if view.game.started:
-        yield from _results(_, view, player)
-        yield from _absence(_, view, player)
-        yield from _playing(_, view, player)
+    yield from _results(_, view, player)
+    yield from notices.in_private(_, view, player)
+    if player.seat and view.game.started:
+        yield from _playing(_, view, player, player.seat)
 
 
 def _results(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]:
@@ -39,7 +39,7 @@ def _results(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]:
         return
     text = _last_result(_, view)
     yield Screen(player.chat, turn_key(view.game.id, last.number, "v"), text, send=False, final=True)
-    if player.seat.id == last.judge:
+    if player.id == last.judge:
         yield Screen(player.chat, turn_key(view.game.id, last.number, "b"), text, send=False, final=True)
 
 
@@ -49,29 +49,15 @@ def _last_result(_: Words, view: GameView) -> str:
     return paragraphs(view.heading(_, last.number), reveal.body(_, view, last)) if last else ""
 
 
-def _absence(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]:
-    game, seat, group = view.game, player.seat, group_title(_, view.title)
-    key = f"{game.id}:away:{seat.since}"
-    if seat.id in game.kicked:
-        text = _("👢 {group}: you were removed from this game.", group=group)
-        yield Screen(player.chat, f"{game.id}:kicked", text)
-    elif seat.status is Status.AWAY and not game.ending:
-        text = _("💤 You are away in {group}, so nobody waits for you. Your score is safe.", group=group)
-        buttons = ((view.claim().button(_("🙋 I'm back"), "back"),),)
-        yield Screen(player.chat, key, text, buttons, copies=player.copies)
-    elif seat.since and seat.status in (Status.JOINING, Status.ACTIVE):
-        yield Screen(player.chat, key, _("🙋 {group}: welcome back!", group=group), send=False, final=True)
-
-
-def _playing(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]:
-    game, seat, group = view.game, player.seat, group_title(_, view.title)
+def _playing(_: Words, view: GameView, player: PlayerView, seat: PublicSeat) -> Iterator[Screen]:
+    game, group = view.game, group_title(_, view.title)
     if game.ending:
         if seat.present:
             text = paragraphs(f"☠️ {group}", finale.outcome(_, view), finale.standings(_, view))
-            yield Screen(player.chat, f"{game.id}:end", text)
+            yield Screen(player.chat, f"{game.id}:end", text, keep=True)
     elif seat.status in (Status.JOINING, Status.ACTIVE) and game.short_handed:
         buttons = ((view.claim().button(_("🤖 Add stand-in"), "add"),),)
-        text = paragraphs(f"☠️ {group}", board.short_handed(_))
+        text = paragraphs(f"☠️ {group}", notices.short_handed(_))
         yield Screen(
             player.chat, f"{game.id}:pause:{game.rounds_played}", text, buttons, copies=player.copies
         )
@@ -84,3 +70,5 @@ def _playing(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]:
                 _("⏰ Time is running out, and the table is waiting for you."),
             )
             yield Screen(player.chat, f"{turn_key(game.id, current.number, current.phase)}!", text)
+    elif not seat.present and player.own:
+        yield from Turns(view, player, player.own, _).left_behind()

@@ -13,18 +13,23 @@ EXAMPLES = 3
 FEWEST_VOTES = 2
 
 
-def for_group(_: Words, stats: Stats, tastes: Tastes, text_of: Callable[[CardKey], str | None]) -> str:
+def for_group(
+    _: Words, stats: Stats, tastes: Tastes, names: Names, text_of: Callable[[CardKey], str | None]
+) -> str:
     """`text_of` gives None for a card that this group should no longer be shown."""
     if not stats.games:
         return _("📊 No game has been finished here yet. /newgame opens one.")
-    names = Names({user: standing.name for user, standing in stats.people.items()})
     leaders = sorted(stats.people.items(), key=lambda entry: (-entry[1].wins, -entry[1].points))[:LEADERS]
 
     def side(keys: Sequence[CardKey]) -> str:
         return " + ".join(typed(text_of(key) or "") for key in keys)
 
+    def votes(count: int) -> str:
+        return _.plural("<b>{count} vote</b>", "<b>{count} votes</b>", count)
+
+    unlisted = len(stats.people) - len(leaders)
     dilemmas = [
-        f"<b>{dilemma.for_a}</b> {side(dilemma.a)}\n<b>{dilemma.for_b}</b> {side(dilemma.b)}"
+        f"{side(dilemma.a)}: {votes(dilemma.for_a)}\n{side(dilemma.b)}: {votes(dilemma.for_b)}"
         for dilemma in stats.dilemmas
         if all(map(text_of, dilemma.a + dilemma.b))
     ][:EXAMPLES]
@@ -32,7 +37,7 @@ def for_group(_: Words, stats: Stats, tastes: Tastes, text_of: Callable[[CardKey
     by_dread = sorted(tastes.cards.items(), key=lambda entry: -(entry[1].shunned + 1) / (entry[1].votes + 2))
     dreaded = [
         _(
-            "{card} (refused by {shunned} of {votes})",
+            "{card} (avoided in {shunned} of {votes} votes)",
             card=side([key]),
             shunned=taste.shunned,
             votes=taste.votes,
@@ -48,6 +53,7 @@ def for_group(_: Words, stats: Stats, tastes: Tastes, text_of: Callable[[CardKey
                 stats.games,
             ),
             numbered(f"{names(user)}: {_record(_, standing)}" for user, standing in leaders),
+            _.plural("…and {count} more player", "…and {count} more players", unlisted) if unlisted else None,
         ),
         lines(_("⚖️ <b>Closest dilemmas</b>"), paragraphs(*dilemmas)) if dilemmas else None,
         lines(_("😱 <b>Most dreaded cards</b>"), numbered(dreaded)) if dreaded else None,

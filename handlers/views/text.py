@@ -14,15 +14,32 @@ MAX_ENTITIES = 100
 """Telegram drops the formatting past this many styled spans."""
 IMPORT_MARK = "📥"
 """Opens the import prompt in every language, so that a reply to it can be told from any other."""
+QUESTION_MARK = "❓"
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_LINKED = re.compile(r"(?<!\w)[/@][A-Za-z0-9_]|://")
+_TAPPABLE = re.compile(
+    r"""
+    (?<!\w)/[A-Za-z0-9_] | [@#]\S | \$[A-Za-z1] | ://  # A command, name, tag, cashtag or scheme.
+    | [^\s.]\.[^\s\d.,)"'’”] | [^\s\d.]\.\d | \d\.\d+\.\S     # A host name, but not 3.50.
+    | (?:\d[ -]?){7}                                    # A phone or card number.
+    """,
+    re.VERBOSE,
+)
 _TAG = re.compile(r"<[^<>]*>")
 
 
 def one_line(text: str) -> str:
     return " ".join(_CONTROLS.sub(" ", text).split())
+
+
+def tidy_lines(text: str) -> str:
+    """Each line as `one_line` gives it, without the empty ones."""
+    return lines(*map(one_line, text.splitlines()))
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
 def escaped(text: str) -> str:
@@ -35,8 +52,10 @@ def escaped(text: str) -> str:
 
 
 def typed(text: str) -> str:
-    """The same, where Telegram would otherwise make a live /command, @mention or link of it."""
-    return f"<code>{escaped(text)}</code>" if _LINKED.search(text) else escaped(text)
+    """The same, where Telegram would otherwise make any of it tappable."""
+    return (
+        f"<code>{escaped(text)}</code>" if _TAPPABLE.search(_DIRECTION_MARKS.sub("", text)) else escaped(text)
+    )
 
 
 def bold(markup: str) -> str:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from core.model import CardId
 from core.play.turns import MAX_QUESTION_LENGTH, QUESTIONS_A_ROUND, QUESTIONS_EACH
 from core.state.options import HouseRule
-from core.state.round import TOP_OF_DECK, PhaseName
+from core.state.round import TOP_OF_DECK, PhaseName, Side
 from core.visibility import SeatView
 from handlers.views import board, reveal
 from handlers.views.game_view import GameView, PlayerView
 from handlers.views.options import duration
 from handlers.views.screen import Screen
-from handlers.views.text import bold, lines, numbered, paragraphs, rows, typed
+from handlers.views.text import QUESTION_MARK, bold, lines, numbered, paragraphs, rows, typed
 from handlers.views.words import Words
 from infra.telegram.messages import Button, Keyboard
 
@@ -23,13 +23,12 @@ def turn_key(game: str, number: int, phase: PhaseName) -> str:
     return f"{game}:{number}{phase}"
 
 
-def question_text(_: Words, view: GameView, number: int, question: int) -> str:
-    exchange = view.questions[number][question]
-    asked = _(
-        "❓ {name} asks: {question}", name=view.names(exchange.asker), question=typed(exchange.question)
-    )
-    how = _("Reply to this message with your answer, in up to {limit} characters.", limit=MAX_QUESTION_LENGTH)
-    return paragraphs(view.heading(_, number), asked, how)
+def question_key(game: str, number: int, question: int) -> str:
+    return f"{game}:{number}q{question}"
+
+
+def prompt_key(game: str, prompted_at: float) -> str:
+    return f"{game}:ask:{prompted_at:.0f}"
 
 
 @dataclass(frozen=True)
@@ -49,28 +48,59 @@ class Turns:
             yield self._handed_in()
         if current.phase == "v" and me in current.on_turn:
             yield self._ballot()
+        if self.player.prompted_at and self._may_ask:
+            yield self._prompt(self.player.prompted_at)
+
+    def left_behind(self) -> Iterator[Screen]:
+        """What becomes of the turn of someone who has left the game."""
+        _, phase = self.words, self.own.round.phase
+        withdrawn = phase == "v" and self.own.seat != self.own.round.judge
+        said = (
+            _("🚪 You are out of this game, so you have no vote.")
+            if withdrawn
+            else _("🚪 You are out of this game.")
+        )
+        yield self._done(phase, said)
+
+    @property
+    def _may_ask(self) -> bool:
+        current, me = self.own.round, self.own.seat
+        asked = [question.asker for question in current.questions]
+        has_questions_left = asked.count(me) < QUESTIONS_EACH and len(asked) < QUESTIONS_A_ROUND
+        return me != current.judge and current.judge_is_active and has_questions_left
 
     def _judging(self) -> Iterator[Screen]:
-        _, view, current = self.words, self.view, self.own.round
+        current = self.own.round
         if current.phase == "a":
             yield self._playing_a()
             return
-        yield self._done("a", lines(_("You played:"), view.side("A", current.a)))
+        yield self._done("a", self._played("A"))
         if current.phase == "b":
             yield self._picking_b()
         elif current.phase == "v":
             yield self._watching()
             yield from self._questions()
 
+    def _played(self, side: Side) -> str:
+        _, current = self.words, self.own.round
+        said = (
+            _("⌛ The table moved on, so chance played for you:")
+            if side.lower() in current.filled_in
+            else _("You played:")
+        )
+        return lines(said, self.view.side(side, current.a if side == "A" else current.b))
+
     def _watching(self) -> Screen:
         """It is sent even if the judge had no B to pick, and later shows them the result."""
         _, view, current = self.words, self.view, self.own.round
         if current.judge in current.on_turn:
-            return self._done("b", lines(_("You played:"), view.side("B", current.b)))
+            return self._done("b", self._played("B"))
         text = paragraphs(
             board.dilemma(_, view, current.a, current.b),
             board.questions(_, view, current.number, current.judge),
-            _("B is picked, and the table is voting. Hope for a tie!"),
+            _("⌛ The table moved on, so B was drawn by lot. They are voting now.")
+            if "b" in current.filled_in
+            else _("B is picked, and the table is voting. Hope for a tie!"),
         )
         return replace(self._done("b", text), send=True, final=False, copies=self.player.copies)
 
@@ -81,8 +111,7 @@ class Turns:
             "⚖️ <b>You are the judge.</b> Play {count} A cards:",
             own.round.cards_a_side,
         )
-        deck = self._button(_("🎲 Top of deck"), "a", f"top{len(own.picks)}")
-        return self._choice("a", ask, own.hand, first=True, extra=((deck,),))
+        return self._choice("a", ask, own.hand, first=True)
 
     def _handing_in(self) -> Screen:
         _, current = self.words, self.own.round
@@ -120,21 +149,35 @@ class Turns:
             "b", ask, current.candidates, first=HouseRule.LUCKY_DRAW in self.view.game.options.rules
         )
 
-    def _choice(
-        self, phase: PhaseName, ask: str, cards: Sequence[CardId], *, first: bool, extra: Keyboard = ()
-    ) -> Screen:
+    def _choice(self, phase: PhaseName, ask: str, cards: Sequence[CardId], *, first: bool) -> Screen:
         _, picks = self.words, self.own.picks
         listed = numbered(self.view.card(card) + (" ✅" if card in picks else "") for card in cards)
-        numbers = [
-            self._button(str(slot + 1), phase, slot) for slot, card in enumerate(cards) if card not in picks
-        ]
         so_far = None
         if picks:
             card = _("the top of the deck") if picks[0] == TOP_OF_DECK else self.view.card(picks[0])
             so_far = _("Your first is {card}. Now the second.", card=bold(card))
-            extra = (*extra, (self._button(_("↩️ Take back"), "u", phase),))
-        text = paragraphs(lines(ask, listed), so_far)
-        return self._turn(phase, text, (*rows(numbers, NUMBERS_A_ROW), *extra), first=first)
+        birthday = first and self.player.judges_for_their_birthday and self.own.round.number == 1
+        why = _("🎂 You judge first, because your birthday was the most recent.") if birthday else None
+        return self._turn(
+            phase, paragraphs(why, lines(ask, listed), so_far), self._cards(phase, cards), first=first
+        )
+
+    def _cards(self, phase: PhaseName, cards: Sequence[CardId]) -> Keyboard:
+        """Under Two-for-One a first pick moves no button, so that a double tap cannot make the second."""
+        _, picks, picked = self.words, self.own.picks, self._button("✅", "picked")
+        numbers = [
+            picked if card in picks else self._button(str(slot + 1), phase, slot)
+            for slot, card in enumerate(cards)
+        ]
+        top = self._button(_("🎲 Top of deck"), "a", f"top{len(picks)}")
+        keyboard = rows(numbers, NUMBERS_A_ROW)
+        if phase == "a":
+            keyboard += ((picked if TOP_OF_DECK in picks else top,),)
+        if self.own.round.cards_a_side > 1:
+            keyboard += (
+                (self._button(_("↩️ Take back"), "u", phase), *([top] if TOP_OF_DECK in picks else [])),
+            )
+        return keyboard
 
     def _ballot(self) -> Screen:
         _, view, own, current = self.words, self.view, self.own, self.own.round
@@ -150,12 +193,7 @@ class Turns:
         buttons = [tuple(self._button(side, "v", side) for side in "AB")]
         if own.can_double:
             buttons.append(tuple(self._button(f"{side} ×2", "v", f"{side}2") for side in "AB"))
-        asked = [question.asker for question in current.questions]
-        if (
-            own.seat != current.judge
-            and asked.count(own.seat) < QUESTIONS_EACH
-            and len(asked) < QUESTIONS_A_ROUND
-        ):
+        if self._may_ask:
             buttons.append((self._button(_("❓ Ask the judge"), "ask"),))
         explain = own.can_double and not own.vote
         text = paragraphs(
@@ -167,13 +205,43 @@ class Turns:
         )
         return self._turn("v", text, tuple(buttons), first=False)
 
+    def _prompt(self, prompted_at: float) -> Screen:
+        _, view = self.words, self.view
+        text = paragraphs(
+            view.heading(_, self.own.round.number),
+            _(
+                "✍️ What do you want to ask the judge? Reply in up to {limit} characters.",
+                limit=MAX_QUESTION_LENGTH,
+            ),
+            _("Everyone will see it. If you change your mind, just vote."),
+        )
+        return Screen(self.player.chat, prompt_key(view.game.id, prompted_at), text, prompt=True)
+
     def _questions(self) -> Iterator[Screen]:
         _, view, current = self.words, self.view, self.own.round
-        for place, question in enumerate(current.questions):
-            if not question.answered and place < len(view.questions[current.number]):
-                text = question_text(_, view, current.number, place)
-                key = f"{view.game.id}:{current.number}q{place}"
+        how = _(
+            "Reply to this message with your answer, in up to {limit} characters.", limit=MAX_QUESTION_LENGTH
+        )
+        exchanges = view.questions.get(current.number, ())
+        for place, (question, exchange) in enumerate(zip(current.questions, exchanges, strict=False)):
+            if not question.answered:
+                asked = _(
+                    "{name} asks: {question}",
+                    name=view.names(exchange.asker),
+                    question=typed(exchange.question),
+                )
+                text = paragraphs(view.heading(_, current.number), f"{QUESTION_MARK} {asked}", how)
+                key = question_key(view.game.id, current.number, place)
                 yield Screen(self.player.chat, key, text, prompt=True, copies=self.player.copies)
+
+    def _time_left(self, phase: PhaseName) -> str | None:
+        """As it was when the turn was last sent."""
+        game, asked_again_at = self.view.game, self.player.asked_again_at
+        if (left := game.options.seconds_for(phase)) is None or game.paused_at:
+            return None
+        if asked_again_at and game.wait and game.wait.deadline:
+            left = max(1, min(left, int(game.wait.deadline - asked_again_at)))
+        return f"⏳ {duration(self.words, left)}".replace(" ", "\u00a0")
 
     def _button(self, label: str, verb: str, argument: object = "") -> Button:
         return self.view.claim(self.own.round.number).button(label, verb, argument)
@@ -181,8 +249,8 @@ class Turns:
     def _turn(self, phase: PhaseName, text: str, buttons: Keyboard, *, first: bool) -> Screen:
         _, view, me, current = self.words, self.view, self.own.seat, self.own.round
         heading = view.heading(_, current.number)
-        if allowed := view.game.options.seconds_for(phase):
-            heading += " · " + f"⏳ {duration(_, allowed)}".replace(" ", "\u00a0")
+        if time_left := self._time_left(phase):
+            heading += f" · {time_left}"
         return Screen(
             self.player.chat,
             turn_key(view.game.id, current.number, phase),

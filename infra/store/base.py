@@ -48,3 +48,6 @@ class Store(Protocol):
 
     def commit(self, writes: Sequence[Write]) -> None:
         """Apply all of up to `MAX_WRITES` writes, or none and raise `Conflict`."""
+
+    def scrub(self) -> None:
+        """Leave no copy of what has been deleted or overwritten, as far as that is in the store's hands."""

@@ -71,6 +71,9 @@ class DynamoStore:
                 case _:
                     self._client.transact_write_items(TransactItems=actions)
 
+    def scrub(self) -> None:
+        """DynamoDB keeps old data only in the owner's backups."""
+
     def _action(self, write: Write) -> dict[str, Any]:
         request = {"TableName": self._table, **_condition(write.expected)}
         key = _key(write.partition, write.key)

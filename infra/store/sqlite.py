@@ -67,6 +67,13 @@ class SqliteStore:
                 for write in writes:
                     _apply(db, write)
 
+    def scrub(self) -> None:
+        """`secure_delete` blanks the file's own pages, but the write-ahead log still has their old bytes."""
+        with self._connection() as db:
+            (busy, *_) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if busy:
+            raise StoreUnavailable("another program is reading the database")
+
     def partitions(self) -> list[str]:
         with self._connection() as db:
             return [name for (name,) in db.execute("SELECT DISTINCT partition FROM items ORDER BY 1")]

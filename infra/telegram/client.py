@@ -2,6 +2,8 @@
 
 import html
 import logging
+import traceback
+import warnings
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,10 +11,20 @@ from typing import Any, Self, TypeVar
 
 import telegram
 from telegram.constants import ParseMode
+from telegram.warnings import PTBUserWarning
 
 from infra import logs
-from infra.telegram.errors import FileTooBig, MessageGone, Rejected, TelegramFailure, TryAgain
-from infra.telegram.meanings import BadText, failure_for
+from infra.telegram.errors import (
+    CannotPost,
+    FileTooBig,
+    MessageGone,
+    OurMistake,
+    Rejected,
+    TelegramFailure,
+    TryAgain,
+    UploadForbidden,
+)
+from infra.telegram.meanings import failure_for
 from infra.telegram.messages import (
     ALLOWED_UPDATES,
     MAX_ANSWER,
@@ -20,15 +32,21 @@ from infra.telegram.messages import (
     MAX_TEXT,
     Answer,
     DirectReply,
+    Membership,
     Message,
     Profile,
 )
 from infra.telegram.plain import cut, plain_text
-from infra.telegram.transport import READ_TIMEOUT, TelegramRefusal, Transport
+from infra.telegram.transport import READ_TIMEOUT, OwnError, TelegramRefusal, Transport
+from infra.telegram.updates import Member
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+PROMPTLY = 2
+"""Seconds."""
+EXPIRED = "⌛"
 
 _NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
 
@@ -59,6 +77,8 @@ class TelegramClient:
 
     def __init__(self, token: str, api_url: str) -> None:
         logs.quieten_libraries()
+        # `_unparsed` goes round the library's own methods on purpose.
+        warnings.filterwarnings("ignore", r"Please use 'Bot\.", PTBUserWarning)
         root = api_url.rstrip("/")
         self._secret = token.rpartition(":")[2]
         self._transport = Transport(root)
@@ -106,9 +126,12 @@ class TelegramClient:
         with suppress(_AlreadySo):
             await self._as_html_or_plain(attempt, chat, message)
 
-    async def remove_buttons(self, chat: int, message_id: int) -> None:
-        with suppress(_AlreadySo, MessageGone):
-            await self._call(self._bot.edit_message_reply_markup(chat, message_id), chat)
+    async def remove(self, chat: int, message_id: int) -> None:
+        with suppress(MessageGone):
+            try:
+                await self._call(self._bot.delete_message(chat, message_id), chat)
+            except Rejected:
+                await self.edit(chat, message_id, Message(EXPIRED))
 
     async def answer(self, answer: Answer) -> None:
         text = answer.text and cut(answer.text, MAX_ANSWER)
@@ -132,11 +155,27 @@ class TelegramClient:
             log.warning("A reply was not sent: %s", failure)
 
     async def admins(self, chat: int) -> Sequence[int]:
-        async def ids() -> list[int]:
-            members = await self._unparsed("getChatAdministrators", chat_id=chat)
-            return [member["user"]["id"] for member in members]
+        members = await self._call(self._unparsed("getChatAdministrators", chat_id=chat), chat)
+        return [member["user"]["id"] for member in members]
 
-        return await self._call(ids(), chat)
+    async def membership(self, chat: int, user: int) -> Membership:
+        """Telegram need not answer a bot that is no admin, and they then count as a member."""
+        try:
+            member = await self._call(self._unparsed("getChatMember", chat_id=chat, user_id=user), chat)
+        except (Rejected, CannotPost) as refusal:
+            log.warning("Telegram would not say whether someone is a member: %s", refusal)
+            return "member"
+        if member.get("status") in ("creator", "administrator"):
+            return "admin"
+        return "member" if Member.model_validate(member).inside else "gone"
+
+    async def is_up(self) -> bool:
+        try:
+            await self._call(self._bot.get_me(connect_timeout=PROMPTLY, read_timeout=PROMPTLY))
+        except TelegramFailure as failure:
+            log.warning("Telegram did not answer a check: %s", failure)
+            return not isinstance(failure, TryAgain)
+        return True
 
     async def download(self, file_id: str, limit: int) -> bytes:
         file = await self._call(self._bot.get_file(file_id))
@@ -182,31 +221,30 @@ class TelegramClient:
 
     async def updates(self, offset: int | None, timeout: int) -> list[dict[str, Any]]:  # noqa: ASYNC109
         """Long-poll for raw updates. This confirms every update before `offset`."""
-        return await self._call(
-            self._unparsed(
-                "getUpdates", wait=timeout, offset=offset, timeout=timeout, allowed_updates=ALLOWED_UPDATES
-            )
+        poll = self._unparsed(
+            "getUpdates", wait=timeout, offset=offset, timeout=timeout, allowed_updates=ALLOWED_UPDATES
         )
+        return list(await self._call(poll))
 
     async def close(self) -> None:
         await self._transport.shutdown()
 
-    async def _unparsed(self, method: str, wait: float = 0, **parameters: Any) -> list[dict[str, Any]]:
-        """The list that a method returns. `wait` is how long Telegram may hold the call.
+    async def _unparsed(self, method: str, wait: float = 0, **parameters: Any) -> Any:
+        """What a method returns. `wait` is how long Telegram may hold the call.
 
         The library's parser fails a whole reply for one entry that lacks a field it expects.
         """
-        # The library warns about a name that it has a wrapper for. Telegram ignores a method's case.
-        result = await self._bot.do_api_request(method.lower(), parameters, read_timeout=READ_TIMEOUT + wait)
-        return [*result]
+        return await self._bot.do_api_request(method, parameters, read_timeout=READ_TIMEOUT + wait)
 
     async def _as_html_or_plain(
         self, attempt: Callable[[str, str | None], Awaitable[T]], chat: int, message: Message
     ) -> T:
         try:
             return await self._call(attempt(message.text, ParseMode.HTML), chat)
-        except BadText as mistake:
-            log.error("Falling back to plain text: %s", mistake)
+        except (_AlreadySo, UploadForbidden, OurMistake):
+            raise
+        except Rejected as refusal:
+            log.error("Falling back to plain text: %s", refusal)
         limit = MAX_TEXT if message.upload is None else MAX_CAPTION
         return await self._call(attempt(plain_text(message.text, limit), None), chat)
 
@@ -216,8 +254,12 @@ class TelegramClient:
         except TelegramRefusal as refusal:
             description = self._without_token(refusal.description)
             failure = failure_for(refusal.status, description, refusal.parameters, chat)
-        except Exception as error:  # The network's errors, and whatever a garbled reply does to the parser.
+        except OwnError as error:
+            failure = OurMistake(self._without_token(str(error)))
+        except telegram.error.TelegramError as error:  # The library gives the network's errors as its own.
             failure = TryAgain(self._without_token(str(error) or type(error).__name__))
+        except Exception:
+            failure = OurMistake(self._without_token(traceback.format_exc()))
         # Raised out here so that it has no context: the library's errors lead to the URL, token and all.
         raise failure or _AlreadySo()
 

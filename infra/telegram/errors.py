@@ -26,7 +26,11 @@ class PersonGone(TelegramFailure):
 
 
 class BotRemoved(TelegramFailure):
-    """The bot is no longer in the group, or the group is gone."""
+    """The bot is no longer in the group."""
+
+
+class ChatMissing(TelegramFailure):
+    """The group was deleted, or is being upgraded and the notices are still to come. Wait for them."""
 
 
 class CannotPost(TelegramFailure):
@@ -54,7 +58,15 @@ class FileTooBig(TelegramFailure):
 
 
 class Rejected(TelegramFailure):
-    """Refused for good, even as plain and shorter text. Carry on without it."""
+    """Refused for a reason that we do not know, even as plain and shorter text."""
+
+
+class UploadForbidden(Rejected):
+    """The group allows no pictures, or no files. Text may still go through."""
+
+
+class OurMistake(Rejected):
+    """Our own code raised, so the same call would fail the same way."""
 
 
 class BadToken(TelegramFailure):

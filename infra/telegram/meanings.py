@@ -11,6 +11,7 @@ from infra.telegram.errors import (
     BadToken,
     BotRemoved,
     CannotPost,
+    ChatMissing,
     FileTooBig,
     MessageGone,
     NeverStarted,
@@ -22,29 +23,29 @@ from infra.telegram.errors import (
     TopicGone,
     TryAgain,
     Upgraded,
+    UploadForbidden,
 )
 
 DEFAULT_RETRY_AFTER = 5
-
-
-class BadText(Rejected):
-    """Broken markup, or too long. Our mistake: it is worth one more try as plain, shorter text."""
 
 
 _HARMLESS = re.compile(r"message is not modified|query is too old|query id is invalid", re.I)
 
 # The first match wins. Broken markup is first because its description quotes the text.
 _MEANINGS: tuple[tuple[str, type[TelegramFailure]], ...] = (
-    (r"can't parse entities|(message|caption|text) is too long|(message|caption|entities)_too_long", BadText),
+    (
+        r"can't parse entities|(message|caption|text) is too long|(message|caption|entities)_too_long",
+        Rejected,
+    ),
     (r"can't initiate conversation", NeverStarted),
     (r"blocked by the user|user is deactivated|user_is_blocked|can't send messages to bots", PersonGone),
-    (r"bot was kicked|bot is not a member|chat was (deleted|deactivated)|channel_private", BotRemoved),
+    (r"bot was kicked|bot is not a member|channel_private", BotRemoved),
+    (r"chat was (deleted|deactivated)", ChatMissing),
     (r"message thread not found|topic_deleted", TopicGone),
-    # A group may forbid pictures or files and still allow the game.
-    (r"rights to send (photos|documents)|chat_send_(photos|docs|media)_forbidden", Rejected),
+    (r"rights to send (photos|documents)|chat_send_(photos|docs|media)_forbidden", UploadForbidden),
     (r"not enough rights|have no (rights|write access)|need administrator rights", CannotPost),
     (r"topic_closed|chat_write_forbidden|chat_restricted|chat_send_plain_forbidden", CannotPost),
-    (r"message (to edit )?not found|message can't be edited|message_id_invalid", MessageGone),
+    (r"message (to edit |to delete )?not found|message can't be edited|message_id_invalid", MessageGone),
     (r"file is too big", FileTooBig),
 )
 
@@ -56,7 +57,8 @@ def failure_for(
     parameters = parameters or {}
     if status == 429:
         return SlowDown(parameters.get("retry_after") or DEFAULT_RETRY_AFTER)
-    if status in (401, 404):  # A malformed token is a path that does not exist.
+    # A malformed token is a path that does not exist, and so is a method that the server is too old for.
+    if status in (401, 404) and "method not found" not in description.lower():
         return BadToken(description)
     if status == 409:
         return PollingConflict(description)
@@ -74,7 +76,8 @@ def _by_chat(status: int, description: str, chat: int | None) -> TelegramFailure
     """People have positive ids and groups negative ones."""
     if chat is not None:
         if re.search(r"chat not found|peer_id_invalid", description, re.I):
-            return NeverStarted(description) if chat > 0 else BotRemoved(description)
+            in_a_group = ChatMissing if "peer_id_invalid" in description.lower() else BotRemoved
+            return NeverStarted(description) if chat > 0 else in_a_group(description)
         if status == 403:
             # Closing a game cannot be undone, so an unknown ban in a group is only taken for a mute.
             return PersonGone(description) if chat > 0 else CannotPost(description)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
@@ -11,6 +11,8 @@ MAX_ROW = 8
 GROUP_CALLS_A_MINUTE = 20
 CALLS_A_SECOND = 30
 ALLOWED_UPDATES = ("message", "callback_query", "my_chat_member")
+
+Membership = Literal["admin", "member", "gone"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +83,18 @@ class Messenger(Protocol):
     async def edit(self, chat: int, message_id: int, message: Message) -> None:
         """A message that is already so counts as edited."""
 
-    async def remove_buttons(self, chat: int, message_id: int) -> None: ...
+    async def remove(self, chat: int, message_id: int) -> None:
+        """Deletes it. One that is too old for that loses its text and buttons instead."""
 
     async def answer(self, answer: Answer) -> None:
         """Never raises: an answer that fails is not worth a retry."""
 
     async def admins(self, chat: int) -> Sequence[int]: ...
+
+    async def membership(self, chat: int, user: int) -> Membership: ...
+
+    async def is_up(self) -> bool:
+        """Whether Telegram answers at all, and soon."""
 
     async def download(self, file_id: str, limit: int) -> bytes:
         """Raises `FileTooBig` past `limit` bytes."""

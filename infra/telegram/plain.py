@@ -7,9 +7,13 @@ import re
 _TAG = re.compile(
     r"</?(?:a|b|blockquote|code|del|em|i|ins|pre|s|span|strike|strong|tg-[a-z]+|u)(?:\s[^<>]*)?>", re.I
 )
+_CODE = re.compile(r"<code>(.*?)</code>")
+_STARTS_A_LINK = re.compile(r"[./@#$](?=\w)")
 
 
 def plain_text(markup: str, limit: int) -> str:
+    # What was set as code must not become tappable. An invisible word joiner sees to that.
+    markup = _CODE.sub(lambda code: _STARTS_A_LINK.sub("\\g<0>\u2060", code[1]), markup)
     return cut(html.unescape(_TAG.sub("", markup)), limit)
 
 

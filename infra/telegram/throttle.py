@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 
-from infra.telegram.messages import CALLS_A_SECOND, Answer, Message, Messenger
+from infra.telegram.messages import CALLS_A_SECOND, Answer, Membership, Message, Messenger
 
 
 class Throttled:
@@ -37,15 +37,21 @@ class Throttled:
         async with self._ticket():
             await self._messenger.edit(chat, message_id, message)
 
-    async def remove_buttons(self, chat: int, message_id: int) -> None:
+    async def remove(self, chat: int, message_id: int) -> None:
         async with self._ticket():
-            await self._messenger.remove_buttons(chat, message_id)
+            await self._messenger.remove(chat, message_id)
 
     async def answer(self, answer: Answer) -> None:
         await self._messenger.answer(answer)
 
     async def admins(self, chat: int) -> Sequence[int]:
         return await self._messenger.admins(chat)
+
+    async def membership(self, chat: int, user: int) -> Membership:
+        return await self._messenger.membership(chat, user)
+
+    async def is_up(self) -> bool:
+        return await self._messenger.is_up()
 
     async def download(self, file_id: str, limit: int) -> bytes:
         return await self._messenger.download(file_id, limit)

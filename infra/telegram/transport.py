@@ -26,6 +26,10 @@ class TelegramRefusal(TelegramError):
         self.parameters = parameters
 
 
+class OwnError(TelegramError):
+    """The library would report any exception in here as the network's."""
+
+
 class UnusableProxy(Exception):
     """The environment names a proxy that httpx cannot use, such as a SOCKS one."""
 
@@ -76,6 +80,8 @@ class Transport(BaseRequest):
                 status, payload = await client.do_request(url, method, *args, **kwargs)
             except UnicodeEncodeError:
                 raise TelegramRefusal(400, "the text is not valid Unicode", {}) from None
+            except (TypeError, ValueError, LookupError, AttributeError, AssertionError) as error:
+                raise OwnError(repr(error)) from None
             finally:
                 self._idle.append(client)
         if method == "POST":

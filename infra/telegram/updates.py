@@ -2,9 +2,14 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 Id = Annotated[int, Field(gt=-(2**53), lt=2**53, strict=True)]
+MEDIA = (
+    *("animation", "audio", "contact", "dice", "document", "location", "photo"),
+    *("poll", "sticker", "story", "video", "video_note", "voice"),
+)
+"""What a person can send besides text. A message with none of these is a notice, such as a pin."""
 
 
 class Incoming(BaseModel):
@@ -30,6 +35,21 @@ class Document(Incoming):
     file_size: Id = 0
 
 
+class Entity(Incoming):
+    type: str
+    offset: Id
+    length: Id
+
+
+class Button(Incoming):
+    text: str = ""
+    callback_data: str = ""
+
+
+class Markup(Incoming):
+    inline_keyboard: list[list[Button]] = Field(default_factory=list)
+
+
 class Quoted(Incoming):
     """A message that is replied to or tapped. An inaccessible one has only its id and chat."""
 
@@ -37,6 +57,8 @@ class Quoted(Incoming):
     chat: Chat | None = None
     sender: User | None = Field(None, alias="from")
     text: str = ""
+    document: Document | None = None
+    reply_markup: Markup | None = None
     message_thread_id: Id | None = None
     is_topic_message: bool = False
 
@@ -51,9 +73,13 @@ class Message(Quoted):
     date: Id | None = None
     sender_chat: Chat | None = None
     caption: str = ""
-    document: Document | None = None
+    entities: list[Entity] = Field(default_factory=list)
+    caption_entities: list[Entity] = Field(default_factory=list)
+    media_group_id: str = Field("", max_length=64)
+    has_media: object = Field(None, validation_alias=AliasChoices(*MEDIA))
     reply_to_message: Quoted | None = None
     forward_origin: object = None
+    new_chat_members: list[User] = Field(default_factory=list)
     left_chat_member: User | None = None
     migrate_to_chat_id: Id | None = None
     migrate_from_chat_id: Id | None = None

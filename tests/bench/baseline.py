@@ -73,9 +73,9 @@ class OneAtATime:
                 message.text, chat, message_id, reply_markup=keyboard(message), **STYLE
             )
 
-    async def remove_buttons(self, chat, message_id):
+    async def remove(self, chat, message_id):
         async with self._turn(chat):
-            await self._bot.edit_message_reply_markup(chat, message_id)
+            await self._bot.delete_message(chat, message_id)
 
     @asynccontextmanager
     async def _turn(self, chat):
@@ -92,7 +92,7 @@ def keyboard(message):
 
 async def on_update(update, context):
     queue = NoQueue()
-    services = Services(ReadOnce(), queue, paced=False, cache=context.bot_data)
+    services = Services(ReadOnce(), queue, paced=False, reaction_time=0, cache=context.bot_data)
     if answer := receive(services, update.to_dict()):
         await update.callback_query.answer(answer.text, answer.alert, answer.url)
     courier = Courier(services, OneAtATime(context.bot, update.effective_user.id))

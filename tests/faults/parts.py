@@ -1,11 +1,15 @@
 """The store, queue and messenger of a `Rig`. Each asks the rig before it acts, and fails when told to."""
 
+from contextlib import suppress
+
 from infra.queue.base import MAX_DELAY, QueueUnavailable
 from infra.simulator.api.faults import Fault
 from infra.simulator.api.params import Upload
 from infra.store.base import Conflict, StoreUnavailable
-from infra.telegram.errors import MessageGone
+from infra.telegram.client import EXPIRED
+from infra.telegram.errors import MessageGone, Rejected, TelegramFailure, TryAgain
 from infra.telegram.meanings import failure_for
+from infra.telegram.messages import Message
 
 
 class ShakyStore:
@@ -32,6 +36,9 @@ class ShakyStore:
             # A client that retries a conditional write after losing the reply conflicts with itself.
             retried = any(write.expected is not None for write in writes) and self.rig.dice.random() < 0.5
             raise Conflict if retried else StoreUnavailable("timed out")
+
+    def scrub(self):
+        self.rig.store.scrub()
 
     def _before(self, *, effect):
         self.rig.pause(effect=effect)
@@ -86,11 +93,12 @@ class DirectMessenger:
     async def edit(self, chat, message_id, message):
         self._call("editMessageText", {"chat_id": chat, "message_id": message_id, **_content(message)})
 
-    async def remove_buttons(self, chat, message_id):
-        try:
-            self._call("editMessageReplyMarkup", {"chat_id": chat, "message_id": message_id})
-        except MessageGone:
-            return
+    async def remove(self, chat, message_id):
+        with suppress(MessageGone):
+            try:
+                self._call("deleteMessage", {"chat_id": chat, "message_id": message_id})
+            except Rejected:
+                await self.edit(chat, message_id, Message(EXPIRED))
 
     async def answer(self, answer):
         self.rig.pause(effect=True)
@@ -98,6 +106,17 @@ class DirectMessenger:
 
     async def admins(self, chat):
         return [member["user"]["id"] for member in self._call("getChatAdministrators", {"chat_id": chat})]
+
+    async def membership(self, chat, user):
+        status = self._call("getChatMember", {"chat_id": chat, "user_id": user})["status"]
+        return {"creator": "admin", "administrator": "admin", "member": "member"}.get(status, "gone")
+
+    async def is_up(self):
+        try:
+            self._call("getMe", {})
+        except TelegramFailure as failure:
+            return not isinstance(failure, TryAgain)
+        return True
 
     async def download(self, file_id, limit):
         return self.rig.telegram.download(self._call("getFile", {"file_id": file_id})["file_path"])

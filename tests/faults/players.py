@@ -4,14 +4,18 @@ import itertools
 import random
 import re
 
+from handlers.updates.actions.questions import could_answer
+from infra.simulator.world.groups import UPGRADE_ORDERS
 from tests.support.party import NAMES
 
 PATIENCE = 20
 """Seconds after which someone taps again, if the first tap seems to have done nothing."""
-CHOICE = re.compile(r"(a|h|b|v):")
+CHOICE = re.compile(r"(a|h|b|v|picked):")
 WHIMS = (
     *("doze", "ask_for_hand", "tap_twice", "tap_twice", "ask", "ask", "leave", "add_card", "ask_score"),
     *("open_menu", "pause", "skip", "ask_for_board", "block", "upgrade"),
+    *("type_a_label", "type_a_label", "chatter", "chatter", "chatter", "change_their_mind"),
+    *("double_tap_the_menu", "send_a_command_late"),
 )
 
 
@@ -27,11 +31,23 @@ class Crowd:
         self.admin, self.host = persons[0], persons[-1]
         self.lobby = self.game_id = None
         self.taps, self.numbers, self.cards = 0, itertools.count(1), []
+        self.meant = set()
+        """All that anyone typed for others to see."""
         rig.watchers.append(self)
         for person in persons:
             if person is self.host or self.dice.random() < 0.3:
                 person.start()
-        rig.after(1, lambda: self.host.say(self.chat, f"/newgame {words}"))
+        rig.after(1, lambda: self.say(self.host, f"/newgame {words}"))
+
+    def say(self, person, command, **how):
+        """With the bot's name, if this group does not deliver a bare command."""
+        telegram, (name, space, rest) = self.rig.telegram, command.partition(" ")
+        name += "" if telegram.bare_commands else f"@{telegram.username}"
+        return person.say(self.chat, name + space + rest, **how)
+
+    def words_for_all(self):
+        self.meant.add(text := f"Words number {next(self.numbers)}?")
+        return text
 
     def shown(self, message):
         if player := self.players.get(message.chat.id):
@@ -50,7 +66,7 @@ class Crowd:
 
     def poke(self):
         """What people do when nothing has happened for long."""
-        self.admin.say(self.chat, "/score")
+        self.say(self.admin, "/score")
         for player in self.players.values():
             if not player.person.blocked:
                 player.person.tell_bot("/hand")
@@ -60,7 +76,8 @@ class Player:
     def __init__(self, crowd, person):
         self.crowd, self.person, self.rig, self.dice = crowd, person, crowd.rig, crowd.dice
         self.tapped, self.ignored, self.links = {}, set(), []
-        self.next_look = None
+        self.next_look = self.asked_to_ask = None
+        self.in_two_minds = False
 
     def notice(self, seconds=None):
         seconds = seconds or self.dice.uniform(0, self.crowd.think)
@@ -87,11 +104,12 @@ class Player:
 
     def in_private(self):
         for message in reversed(self.person.chat.history[-12:]):
-            if not message.from_bot or message in self.ignored:
+            if not message.from_bot or message.deleted or message in self.ignored:
                 continue
             if message.force_reply:
                 self.ignored.add(message)
-                self.person.tell_bot(f"Words number {next(self.crowd.numbers)}.", reply_to=message)
+                if not (self.in_two_minds and "✍️" in message.text):
+                    self.person.tell_bot(self.crowd.words_for_all(), reply_to=message)
             elif message.keyboard and (data := message.keyboard[0][0].data):
                 if data.startswith(("back:", "add:")):
                     yield message, message.labels[0]
@@ -100,14 +118,14 @@ class Player:
 
     def in_the_group(self):
         crowd, lobby = self.crowd, self.crowd.lobby
-        if lobby and lobby.keyboard:
+        if lobby and lobby.keyboard and not lobby.deleted:
             seated = lobby.text.count("• ")
             if f"• {self.person.name}" not in lobby.text:
                 yield lobby, "Join"
             elif self.person is crowd.host and seated - lobby.text.count("🤖") == len(crowd.players):
                 yield lobby, "Add stand-in" if seated < len(crowd.players) + crowd.stand_ins else "Start"
         if self.person is crowd.admin:
-            for message in crowd.chat.history[-12:]:
+            for message in crowd.chat.messages[-12:]:
                 if "clock stands still" in message.text and message.keyboard:
                     yield message, "Resume"
 
@@ -124,11 +142,15 @@ class Player:
         return None if message in self.ignored or self.person.blocked else self.choose(message)
 
     def choose(self, message):
-        labels = [button.label for button in message.buttons if not button.data.startswith("ask:")]
-        return self.tap(message, self.dice.choice(labels))
+        return self.tap(message, self.dice.choice(self.moves_on(message)))
+
+    def moves_on(self, message):
+        """Take back is on show from the start, but nobody taps it before they have picked."""
+        idle = ("ask:", "picked:") if "Your first" in message.text else ("ask:", "picked:", "u:")
+        return [button.label for button in message.buttons if not button.data.startswith(idle)]
 
     def say(self, text):
-        self.person.say(self.crowd.chat, text)
+        return self.crowd.say(self.person, text)
 
     def doze(self, message):
         if "⏳" in message.text:
@@ -138,16 +160,88 @@ class Player:
         self.person.tell_bot("/hand")
 
     def tap_twice(self, message):
-        self.choose(message)
+        """The second half lands on whatever is under the finger by then."""
+        self.double_tap(message, self.dice.choice(self.moves_on(message)))
+        self.look_away(message)
+
+    def double_tap(self, message, label):
+        [(rows_below, place)] = [
+            (len(message.keyboard) - row, buttons.index(message.button(label)))
+            for row, buttons in enumerate(message.keyboard, 1)
+            if message.button(label) in buttons
+        ]
+        self.tap(message, label)
+
+        def again():
+            under = message if message.buttons else self.person.chat.last
+            for row in under.keyboard[::-1][rows_below : rows_below + 1]:
+                button = row[min(place, len(row) - 1)]
+                if button.data and not button.data.startswith(("ask:", "go:")):
+                    self.tap(under, button.label)
+
+        self.rig.after(0.3, again, "player")
+
+    def double_tap_the_menu(self, _):
+        menus = [message for message in self.person.chat.bot_messages if "Skip" in message.labels]
+        self.double_tap(menus[-1], "Skip") if menus else self.open_menu(None)
+
+    def look_away(self, message):
+        self.ignored.add(message)
+        self.rig.after(8, lambda: (self.ignored.discard(message), self.notice()))
+
+    def any_message(self, chat):
+        return self.dice.choice([None, *chat.history[-8:]])
+
+    def type_a_label(self, message):
+        label = self.dice.choice(self.moves_on(message)).replace("×", "x")
+        self.person.tell_bot(
+            self.dice.choice([label, label.lower()]), reply_to=self.any_message(self.person.chat)
+        )
+        self.look_away(message)
+
+    @property
+    def may_be_prompted(self):
+        """From tapping "Ask the judge" until they have seen its prompt go."""
+        prompts = [each for each in self.person.chat.history if each.force_reply and "✍️" in each.text]
+        return self.asked_to_ask and not any(
+            each.deleted and each.at >= self.asked_to_ask for each in prompts
+        )
+
+    def chatter(self, _=None):
+        """They talk, in reply to anything. Only a judge with a question open means that as an answer."""
+        if self.may_be_prompted or self.person.blocked:
+            return
+        chat, text = (
+            self.dice.choice([self.person.chat, self.crowd.chat]),
+            f"Chatter {next(self.crowd.numbers)}",
+        )
+        quoted, game = self.any_message(chat), self.rig.stored(self.crowd.chat).game
+        if quoted and quoted.from_bot and could_answer(game, self.person.id):
+            self.crowd.meant.add(text)
+        self.person.say(chat, text, reply_to=quoted)
+        self.rig.after(self.dice.uniform(0, 15), self.chatter) if self.dice.random() < 0.5 else None
+
+    def change_their_mind(self, message):
+        if "Ask the judge" in message.labels and not self.may_be_prompted:
+            self.ask_for_a_prompt(message)
+            self.in_two_minds = True
+            self.rig.after(self.dice.uniform(2, 10), self.chatter)
+
+    def ask_for_a_prompt(self, message):
+        self.asked_to_ask, self.in_two_minds = self.rig.time, False
+        self.tap(message, "Ask the judge")
+
+    def send_a_command_late(self, _):
+        said = self.say(self.dice.choice(["/skip", "/skip", "/pause", f"/ask {self.crowd.words_for_all()}"]))
+        self.rig.held_up[said.update["update_id"]] = self.dice.uniform(3, 60)
 
     def ask(self, message):
         if "Ask the judge" in message.labels:
-            if self.dice.random() < 0.5:
-                self.tap(message, "Ask the judge")
+            if self.dice.random() < 0.5 and not self.may_be_prompted:
+                self.ask_for_a_prompt(message)
             else:
-                self.say(f"/ask Words number {next(self.crowd.numbers)}?")
-            self.ignored.add(message)
-            self.rig.after(8, lambda: (self.ignored.discard(message), self.notice()))
+                self.say(f"/ask {self.crowd.words_for_all()}")
+            self.look_away(message)
 
     def leave(self, _):
         if self.person is not self.crowd.admin:
@@ -167,7 +261,7 @@ class Player:
         self.say("/score")
 
     def open_menu(self, _):
-        if boards := [message for message in self.crowd.chat.history if "Menu" in message.labels]:
+        if boards := [message for message in self.crowd.chat.messages if "Menu" in message.labels]:
             self.tap(boards[-1], "Menu")
 
     def pause(self, _):
@@ -181,8 +275,6 @@ class Player:
 
     def block(self, _):
         if self.person is not self.crowd.admin:
-            # The bot cannot edit these now, and forgets them.
-            self.rig.unrecorded.update(self.person.chat.history)
             self.person.block_bot(tell_bot=self.dice.random() < 0.5)
             # Later than any late update: Telegram never tells of a return before the block itself.
             self.rig.after(self.dice.uniform(90, 120), self.unblock)
@@ -193,4 +285,4 @@ class Player:
 
     def upgrade(self, _):
         if not self.crowd.chat.supergroup:
-            self.crowd.chat.upgrade(new_chat_first=self.dice.random() < 0.5)
+            self.crowd.chat.upgrade(order=self.dice.choice(UPGRADE_ORDERS))

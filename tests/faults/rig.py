@@ -56,6 +56,8 @@ class Rig(logging.Handler):
         self.watchers, self.running, self.dead_letters, self.errors, self.logged = [], [], [], [], set()
         self.unrecorded = set()
         """Messages that the bot cannot know it sent, after a crash or an unknown outcome."""
+        self.held_up, self.dates = {}, {}
+        """By update: seconds that it is to be late by, and the date of a message."""
         self.lanes, self.timers = defaultdict(deque), Counter()
         self._events, self._order = [], itertools.count()
         entropy = partial(random.Random(f"entropy {seed}").getrandbits, 128)
@@ -166,6 +168,8 @@ class Rig(logging.Handler):
     def _collect_updates(self):
         for update in self.telegram.take_updates():
             late = self.dice.uniform(1, 25) if self.happens("update_late") else 0.05
+            late += self.held_up.pop(update["update_id"], 0)
+            self.dates[update["update_id"]] = update.get("message", {}).get("date")
             self.after(late, partial(self._receive, update), "webhook")
 
     def _let_another_in(self, this):

@@ -44,6 +44,7 @@ def play(seed):
     words += [rule for rule in HouseRule if dice.random() < 0.25]
     table = {"words": " ".join(words), "stand_ins": max(stand_ins, 0), "whimsy": dice.choice([0, 0.15, 0.4])}
     with Rig(seed, odds, paced=dice.random() < 0.35, couriers=dice.choice([1, 2])) as rig:
+        rig.telegram.bare_commands = dice.random() < 0.5
         try:
             game = play_out(rig, Crowd(rig, people, seed=seed, **table))
         except Exception as failure:

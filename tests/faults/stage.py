@@ -30,7 +30,7 @@ class Stage(Rig):
         self.outsider.say(self.other_chat, "/newgame")
         self.crowd.admin.say(self.chat, f"/addcard {OWN_CARD}")
         self.crowd.admin.send_document(self.chat, "cards.txt", b"One card\nAnother card", "/deck")
-        self.crowd.admin.say(self.chat, "/stats", disguise="anonymous")
+        self.crowd.admin.say(self.chat, "/stats", disguise="channel")
         for moment in MOMENTS:
             self.run(600, until=lambda moment=moment: self._moment() == moment)
             assert self._moment() == moment

@@ -51,7 +51,7 @@ def stage():
 def button_data(draw, stage):
     """A real button of any screen with some fields forged, or a verb with a made-up argument."""
     group = stage.stored(stage.chat)
-    known = [person.id for person in stage.players] + [group.staged_import or 0, 700_000_012]
+    known = [person.id for person in stage.players] + [*group.staged_imports, 700_000_012]
     argument = st.lists(one(WORDS) | one(NUMBERS + known).map(str), min_size=1, max_size=3).map(".".join)
     fields = [
         draw(one(VERBS)),

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
 from core.visibility import public_game
+from handlers.courier.calls import retire
 from handlers.storage.chats import RecentUpdates
 from handlers.storage.ledger import Ledger
+from handlers.updates.context import as_command
 from infra.store import sqlite
 from infra.store.base import ABSENT, Write
 from tests.faults.players import Crowd
@@ -40,9 +44,17 @@ def test_a_game_survives_a_crash_at_each_point_between_two_side_effects(share):
 
 
 def fails(broken_promise):
-    with pytest.raises(AssertionError, match=broken_promise) as failure:
-        [play(seed) for seed in range(40)]
-    assert "make faults ARGS='--seed " in failure.value.__notes__[0]
+    """One fault can break several promises, so a game that fails in another way is passed over."""
+    for seed in range(40):
+        try:
+            play(seed)
+        except AssertionError as failure:
+            if re.search(broken_promise, str(failure)):
+                rerun = failure.__notes__[0]
+                break
+    else:
+        pytest.fail(f"No game failed with: {broken_promise}")
+    assert f"make faults ARGS='--seed {seed}'" in rerun
 
 
 def test_it_fails_without_the_version_check(monkeypatch):
@@ -77,5 +89,21 @@ def test_it_fails_if_the_board_shows_a_card_in_a_hand(monkeypatch):
         return public_game(game)
 
     monkeypatch.setattr("handlers.games.drawing.public_game", leaky)
-    monkeypatch.setattr("handlers.views.board._absent", lambda view: view.card(hands[-1]))
+    monkeypatch.setattr("handlers.views.board.absent", lambda view: view.card(hands[-1]))
     fails("A secret leaked: a hand")
+
+
+def test_it_fails_if_whatever_a_voter_types_is_taken_for_a_question(monkeypatch):
+    def eagerly(context, groups, replying):
+        return as_command(context, "ask") if groups else None
+
+    monkeypatch.setattr("handlers.updates.actions.typed_text._asked_for", eagerly)
+    fails("Something was published")
+
+
+def test_it_fails_if_a_reminder_is_left_in_the_chat(monkeypatch):
+    def forgetting(state, keys):
+        retire(state, [key for key in keys if not key.endswith("!")])
+
+    monkeypatch.setattr("handlers.courier.calls.retire", forgetting)
+    fails("A message still waits")

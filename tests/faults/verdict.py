@@ -11,6 +11,12 @@ from handlers.games.cards import own_deck
 from handlers.storage.keys import PersonLane
 from handlers.views.names import Names
 
+LIVE_BUTTON = re.compile(r"(a|h|b|v|u|picked|ask|back|join|start|add):")
+STILL_WAITING = re.compile(
+    r"Waiting for|is waiting|Paused|Who's in\?|tap Join, then START"
+    r"|You can change it|are voting|is voting|You are away"
+)
+
 
 def judge(witness, crowd):
     """Returns the finished game, or raises with the first broken promises."""
@@ -25,9 +31,11 @@ def judge(witness, crowd):
         reveals = [each.reveal for each in rig.uow().finished_rounds.all(group.lane, crowd.game_id)]
         _replay(witness, finished.game, reveals)
         _announcements(witness, crowd, finished.game)
-        _counted_once(witness, crowd, group, finished.game)
+        _counted_once(witness, crowd, group, finished.game, reveals)
         _logs(witness, crowd, finished.game)
         witness.check_screens(group)
+        _published_only_what_was_meant(witness, crowd, group, finished.game)
+        _nothing_still_waits(witness, crowd, group)
     for lane in [group.lane, *map(PersonLane, crowd.players)]:
         expect(not (left := rig.uow().outbox.bodies(lane)), "An outbox entry was never sent", left)
     assert not witness.broken, "\n\n".join(witness.broken[:3])
@@ -63,11 +71,13 @@ def _announcements(witness, crowd, game):
     witness.expect(known == in_order, "Reveals are repeated or out of order", known)
 
 
-def _counted_once(witness, crowd, group, game):
+def _counted_once(witness, crowd, group, game, reveals):
     uow, expect = witness.rig.uow(), witness.expect
     stats = uow.stats.get(group.lane)
     counted = {user: (each.games, each.wins, each.points) for user, each in stats.people.items()}
-    due = {seat.id: (1, seat.id == game.winner, seat.score) for seat in game.seats if seat.id > 0}
+    played = {seat for each in reveals for seat in [each.judge, *each.votes, *(b.owner for b in each.b)]}
+    people = [seat for seat in game.seats if seat.id > 0 and (seat.id in played or seat.score)]
+    due = {seat.id: (1, seat.id == game.winner, seat.score) for seat in people}
     expect((stats.games, counted) == (1, due), "The stats are wrong", stats, due)
     cards = own_deck(uow, group)
     expect(sorted(cards) == sorted(crowd.cards), "A card is lost or doubled", cards, crowd.cards)
@@ -76,10 +86,39 @@ def _counted_once(witness, crowd, group, game):
     expect(asked == accepted, "A question is lost or doubled", asked, accepted)
 
 
+def _published_only_what_was_meant(witness, crowd, group, game):
+    rounds = witness.rig.uow().questions.all(group.lane, game.id)
+    published = {
+        text for asked in rounds for each in asked.exchanges for text in (each.question, each.answer)
+    }
+    for chat in [crowd.chat, *(player.person.chat for player in crowd.players.values())]:
+        own = {message.text for message in chat.history if not message.from_bot and chat is not crowd.chat}
+        shown = [version.text for message in chat.history if message.from_bot for version in message.versions]
+        published |= set(re.findall(r"Chatter \d+", "\n".join(shown))) - own
+    unmeant = published - crowd.meant - {None}
+    witness.expect(not unmeant, "Something was published that its writer did not mean to be", unmeant)
+
+
+def _nothing_still_waits(witness, crowd, group):
+    """The bot cannot reach an upgraded group's old chat, someone who has blocked it, or an unknown copy."""
+    reachable = [
+        crowd.players[user].person.chat for user, player in group.match.players.items() if player.reachable
+    ]
+    for chat in [crowd.chat, *reachable]:
+        for message in chat.bot_messages:
+            # A /newgame that arrives late opens the next game's lobby.
+            of_the_next = group.live_game and any(group.game.id in (b.data or "") for b in message.buttons)
+            if message.chat_id == chat.id and message not in witness.rig.unrecorded and not of_the_next:
+                live = any(LIVE_BUTTON.match(button.data or "") for button in message.buttons)
+                waits = live or message.force_reply or STILL_WAITING.search(message.text)
+                witness.expect(not waits, "A message still waits, though the game is over", message)
+
+
 def _logs(witness, crowd, game):
     cards = {card for user in crowd.players for card in witness.may_know[user]}
     secrets = [catalogue.text(card, "en") for card in cards if card < catalogue.FIRST_CUSTOM]
-    secrets += [witness.rig.telegram.token, game.seed, "Words number", "Lick bus", "×2", "side=", '"side"']
+    secrets += [witness.rig.telegram.token, game.seed, "×2", "side=", '"side"']
+    secrets += ["Words number", "Chatter", "Lick bus"]
     logged = "\n".join(witness.rig.logged)
     leaked = [secret for secret in secrets if secret in logged] + re.findall(r"\b[ahbv]:-\d\S*", logged)
     witness.expect(not leaked, "A secret leaked: the log", leaked)

@@ -54,6 +54,7 @@ class Witness:
             self.expect(self.effects[this.update] == 1, "An update counted twice", this.update, made)
         for write in writes:
             if write.key == "head" and write.partition.startswith("g"):
+                self._skips_only_what_was_seen(this.update, made, self.groups.get(write.partition))
                 self._learn(Group.parse(write.body))
 
     def acknowledged(self, update, answer):
@@ -108,7 +109,7 @@ class Witness:
             showing = {
                 message: (message.html, [button.data for button in message.buttons])
                 for message in self.rig.telegram.chats[chat].history
-                if message.from_bot and message.chat_id == chat
+                if message.from_bot and message.chat_id == chat and not message.deleted
             }
             for looks, needed in wanted[chat]:
                 there = looks in showing.values()
@@ -120,6 +121,10 @@ class Witness:
                     self.expect(
                         (looks, True) in wanted[chat], "A screen is out of date", message, *wanted[chat]
                     )
+
+    def _skips_only_what_was_seen(self, update, made, before):
+        if (date := self.rig.dates.get(update)) and any(isinstance(move, moves.Skip) for _, move, _ in made):
+            self.expect(date >= before.match.phase_began, "A late /skip ended a later phase", update)
 
     def _keeps_hands_secret(self, chat, text):
         for group in self.groups.values():

@@ -32,7 +32,7 @@ def moments(party):
     party.tap(host, "Add stand-in")
     party.tap(world.telegram.person("Zed"), "Join")
     party.say(host, "/settings")
-    party.say(admin, "/rules", disguise="anonymous")
+    party.say(admin, "/rules", disguise="channel")
     yield "lobby"
 
     party.tap(host, "Start")
@@ -65,9 +65,10 @@ def moments(party):
     party.play_to_the_end()
     for command in ("/birthday", "/language", "/forgetme"):
         party.tell(host, command)
-    party.tap(admin, "Remove", party.say(admin, "/deck"))
+    party.tap(admin, "Remove", deck := party.say(admin, "/deck"))
+    party.tap(admin, "3", deck)
     party.say(admin, "/deck")
-    admin.send_document(party.chat, "more.txt", b"Lick a bus\nLick a tram", "/deck")
+    admin.send_document(party.chat, "more.txt", b"Our cards\nLick a bus\nLick a tram", "/deck")
     world.settle()
     yield "finished"
 
@@ -78,6 +79,8 @@ def moments(party):
     host.say(party.chat, "/endgame")
     admin.say(party.chat, "/settings")
     host.say(party.chat, "/score")
+    host.tap(host.chat.find(button="Yes, forget me"), "Yes, forget me")
+    host.tap(party.chat.find(button="Rematch"), "Rematch")
     world.take_updates()
     yield "undelivered"
     world.settle()

@@ -40,12 +40,21 @@ def load(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+def dropped(stored):
+    """The fields that an upgrade leaves behind on purpose. None of them is anything that a person gave us."""
+    if "telegram_language" in stored:
+        return {"format", "prompt"}
+    return {"buttons"} if "stage" in stored else {"format"}
+
+
 def holds(whole, part):
     """A later release may add fields, but everything that was stored is still there."""
     if isinstance(part, dict):
         if "stock" in part:  # Card sets are compressed, and two builds of zlib may write one differently.
             return Pile(**whole) == Pile(**part)
-        return all(name == "format" or (name in whole and holds(whole[name], part[name])) for name in part)
+        return all(
+            name in dropped(part) or (name in whole and holds(whole[name], part[name])) for name in part
+        )
     if isinstance(part, list):
         return len(whole) == len(part) and all(map(holds, whole, part))
     return whole == part
@@ -63,7 +72,8 @@ def as_format_1(kind, new):
             "board_copies": 0,
         }
         nested = {**new["handled"], **new.get("settings", {}), **(new.get("match") or no_match)}
-        return new | nested | {"posted": new["outbox_number"]}
+        staged = next(iter(new.get("staged_imports", ())), None)
+        return new | nested | {"posted": new["outbox_number"], "staged_import": staged}
     if kind is Ledger:
         keyed = {
             name: {f"post#{int(n):014}": new[name][n] for n in new[name]} for name in ("parts", "attempts")

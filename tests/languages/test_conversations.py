@@ -15,7 +15,7 @@ from tests.support.party import Party
 km, en = words("km"), words("en")
 NAMES = ("សុខា", "ដារ៉ា", "បុប្ផា", "វិសាល")
 KHMER = re.compile("[\u1780-\u17ff]")
-UNTRANSLATED = re.compile(r"Pick Your Poison|Telegram|START|UTC|/newgame [a-z0-9 -]+|/\w+|\b[AB]\b")
+UNTRANSLATED = re.compile(r"Pick Your Poison|Telegram|START|UTC|/newgame\S* [a-z0-9 -]+|/[\w@]+|\b[AB]\b")
 BALLOT = "Would you rather…"
 
 

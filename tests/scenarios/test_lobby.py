@@ -91,7 +91,7 @@ def test_newgame_during_a_game_shows_its_board_again(party):
 
     assert (again.text, party.game.id) == (first.text, game)
     assert again.buttons
-    assert not first.buttons
+    assert first.deleted
 
 
 def test_the_most_recent_birthday_judges_first(party):
@@ -130,12 +130,12 @@ def test_one_person_and_two_stand_ins_play_a_whole_game(world):
     party = Party(world, 1).open("5 two-for-one odds-for-even drink-up")
     party.tap(party.host, "Start")
     offer = party.chat.last
-    for _ in range(3):
-        party.tap(party.host, "Add stand-in", offer)
+    for message in (offer, offer, party.lobby):
+        party.tap(party.host, "Add stand-in", message)
     party.tap(party.host, "Remove stand-in")
     assert "• Hemlock 🤖\n• Arsenic 🤖\n\n" in party.lobby.text
 
-    party.tap(party.host, "Start", offer)
+    party.tap(party.host, "Start")
 
     assert " wins" in party.play_to_the_end().text
     assert not [

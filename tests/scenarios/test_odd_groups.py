@@ -136,15 +136,10 @@ def test_someone_in_disguise_is_asked_to_tap_and_acts_as_themselves(party, disgu
     assert [seat.id for seat in party.game.seats] == [party.admin.id]
     assert "First to 7" in party.lobby.text
 
-    ask = party.say(party.admin, "/endgame", disguise=disguise)
+    ask = party.say(party.admin, "/endgame", disguise="channel")
     assert "Only the host or an admin" in party.tap(party.people[2], "It's me", ask).text
     assert party.game.in_lobby
     party.tap(party.admin, "It's me", ask)
-    assert party.game.ending
-
-
-def test_an_anonymous_admin_who_is_not_the_host_can_end_the_game(party):
-    party.start().tap(party.admin, "It's me", party.say(party.admin, "/endgame", disguise="anonymous"))
     assert party.game.ending
 
 
@@ -247,6 +242,7 @@ def test_a_command_in_the_wrong_chat_points_to_the_right_one(party):
 
 def test_if_the_picture_fails_the_result_and_what_follows_still_arrive(world, party):
     world.telegram.faults.add(Fault("500"), method="sendPhoto", times=99)
+    world.errors_expected = True
     party.start("3")
     while not party.game.ending:
         party.vote("A", "A", "B")
@@ -256,6 +252,7 @@ def test_if_the_picture_fails_the_result_and_what_follows_still_arrive(world, pa
 
     assert party.chat.last is party.lobby
     assert not any(message.attachment for message in party.chat.bot_messages)
+    assert "Internal Server Error" in world.errors.logged[0]
 
 
 def test_a_closed_topic_does_not_silence_the_rest_of_the_group(world):
@@ -281,9 +278,9 @@ def test_if_the_host_is_gone_another_player_is_told_of_a_mute(party):
     assert told == [party.admin]
 
 
-def test_an_anonymous_command_is_used_once_and_only_in_its_own_game(party):
+def test_a_channels_command_is_used_once_and_only_in_its_own_game(party):
     party.start("untimed")
-    skip, end = (party.say(party.admin, command, disguise="anonymous") for command in ("/skip", "/endgame"))
+    skip, end = (party.say(party.admin, command, disguise="channel") for command in ("/skip", "/endgame"))
     party.admin.tap(skip, "It's me")
     party.admin.tap(skip, "It's me")
     party.world.settle()

@@ -24,8 +24,8 @@ def fates(count, start=0):
 def test_addcard_refuses_what_it_cannot_keep_and_says_why(party):
     assert "Added as card 1" in party.say(party.host, "/addcard Lick a bus").text
     assert "already in the deck" in party.say(party.host, "/addcard  lick a  BUS").text
-    assert "limit is 120" in party.say(party.host, "/addcard " + "x" * 121).text
-    assert "/addcard Lick a bus" in party.say(party.host, "/addcard").text
+    assert "over 120 characters" in party.say(party.host, "/addcard " + "x" * 121).text
+    assert "/addcard@PoisonBot Lick a bus" in party.say(party.host, "/addcard").text
 
     party.tap(party.admin, "Only admins add cards", party.say(party.admin, "/settings"))
     assert "only admins" in party.say(party.host, "/addcard Lick a tram").text

@@ -22,7 +22,8 @@ def test_a_reply_answers_its_own_question_and_the_command_the_oldest(party):
     second = judge.chat.last
 
     party.tell(judge, "Soaking", reply_to=second)
-    assert "not waiting for a reply" in party.tell(judge, "Again", reply_to=second).text
+    assert second.deleted
+    assert "Is that your answer?" in party.tell(judge, "Again", reply_to=second).text
     party.say(judge, "/answer Yes")
 
     assert [
@@ -85,7 +86,7 @@ def test_in_two_groups_at_once_each_move_goes_to_the_right_game(world):
         party.play_until("v")
 
     which = home.tell(asker, "/ask Is it sticky?")
-    assert sorted(which.labels) == ["Home", "Work"]
+    assert sorted(which.labels) == ["Cancel", "Home", "Work"]
     taps = [asker.tap(which, title) for title in ("Home", "Work")]
     world.settle()
     assert "no longer works" in taps[1].text
@@ -96,7 +97,7 @@ def test_in_two_groups_at_once_each_move_goes_to_the_right_game(world):
     assert ("Very" in home.board.text, "Very" in work.board.text) == (True, False)
     confirm = home.tell(judge, "Slightly")
     assert "Slightly" not in work.board.text
-    home.tap(judge, "Work", confirm)
+    home.tap(judge, "Is it sticky?", confirm)
     assert ("Slightly" in home.board.text, "Slightly" in work.board.text) == (False, True)
 
     home.tap(asker, "Work", home.tell(asker, "/leave"))
@@ -122,7 +123,7 @@ def test_a_question_kept_for_a_tap_does_not_land_in_a_later_round(world):
     work = Party(world, home.people, "Family").start().play_until("v")
     asker = next(picker for picker in home.pickers if picker in work.pickers)
     which = home.tell(asker, "/ask Why?")
-    assert which.labels == ["Family", "Family (2)"]
+    assert which.labels == ["Family", "Family (2)", "Cancel"]
     for party in (home, work):
         party.say(party.host, "/skip")
 

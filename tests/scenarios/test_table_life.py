@@ -85,7 +85,7 @@ def test_a_game_short_of_players_pauses_after_the_round_and_resumes_by_itself(wo
     party.tap(party.newcomer("Zed") if rescue == "Join" else stayer, rescue, pause)
 
     assert party.game.round.number == 2
-    assert not pause.buttons
+    assert pause.deleted
 
 
 def test_the_host_hands_over_on_leaving(five):
@@ -101,11 +101,11 @@ def test_pause_stops_the_clock_until_a_player_resumes(world, party):
     party.say(party.host, "/pause")
     world.wait(1000)
     assert party.step == "1a"
-    assert "not in this game" in party.tap(party.newcomer("Zed"), "Resume", party.board).text
+    assert "a player or an admin" in party.tap(party.newcomer("Zed"), "Resume", party.board).text
 
     party.tap(party.people[3], "Resume", party.board)
     assert "Resume" not in party.board.labels
-    world.wait(9)
+    world.wait(29)
     assert party.step == "1a"
     world.wait(1)
     assert party.step == "1h"
@@ -180,7 +180,7 @@ def test_the_menu_offers_each_person_what_they_may_do(party):
     assert party.step == "1h"
 
     party.tap(party.host, "End game", menu)
-    party.tap(party.host, "Yes, end it", party.host.chat.last)
+    party.tap(party.host, "Yes, end it", menu)
     assert party.chat.find("The game was ended")
 
 
@@ -215,7 +215,7 @@ def test_resuming_rings_the_phones_that_are_awaited(party):
     party.say(party.host, "/pause")
     party.tap(party.host, "Resume")
     assert party.turn(party.judge) is not first
-    assert "running again" in party.chat.last.text
+    assert "was resumed" in party.chat.last.text
 
 
 def test_a_stale_skip_on_the_menu_skips_nothing_and_brings_the_menu_up_to_date(party):

@@ -120,7 +120,7 @@ def test_twenty_four_play_two_for_one_with_every_rule_and_nothing_is_cut(world):
     party = Party(world, 24).start(f"3 party {rules}").play_until("b")
 
     numbers = [str(number) for number in range(1, 47)]
-    assert party.judge.chat.last.labels == numbers
+    assert party.judge.chat.last.labels == [*numbers, "Take back"]
     for chat in (party.judge.chat, party.chat):
         assert (
             re.findall(r"^(\d+)\. ", "\n".join(message.text for message in chat.bot_messages), re.M)[-46:]

@@ -106,7 +106,7 @@ class Party:
     def play(self, person, label=None):
         """Taps a button of their turn: by default the first."""
         message = self.turn(person)
-        return self.tap(person, label or message.labels[0], message)
+        return self.tap(person, label or next(filter(None, message.labels)), message)
 
     def play_until(self, phase):
         while self.game.round.phase.name != phase:

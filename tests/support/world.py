@@ -48,9 +48,12 @@ class Errors(logging.Handler):
 
 
 class World:
-    """A logged error fails the test at the next `settle`, unless `errors_expected` is set."""
+    """A logged error fails the test at the next `settle`, unless `errors_expected` is set.
 
-    def __init__(self, folder, *, paced=False, seed=1, allowed_chats=()):
+    Its people act in no time, so the guards against double taps are off unless a `reaction_time` is given.
+    """
+
+    def __init__(self, folder, *, paced=False, seed=1, allowed_chats=(), reaction_time=0):
         self.folder, self.time = folder, NOON
         self.telegram = Telegram(self.now, rate_limits=paced)
         self.errors, self.errors_expected = Errors(), False
@@ -58,6 +61,7 @@ class World:
         self.options = {
             "entropy": lambda: dice.getrandbits(128),
             "paced": paced,
+            "reaction_time": reaction_time,
             "allowed_chats": frozenset(allowed_chats),
         }
         self.exits = ExitStack()

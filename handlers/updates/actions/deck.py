@@ -1,45 +1,16 @@
-"""A group's own cards: adding, browsing, removing, importing and exporting."""
+"""A group's own cards: browsing, removing, clearing and exporting."""
 
-from core.refusals import Reason, RulesRefusal
 from handlers.buttons import NO_GAME
 from handlers.games.cards import new_cards, own_deck, save_own_deck
-from handlers.storage.decks import own_key
-from handlers.storage.outbox import ExportMessage, ImportJob
-from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext, number
+from handlers.storage.decks import RemovedCard, own_key
+from handlers.storage.outbox import ExportMessage
+from handlers.updates.context import AnyContext, BotRefusal, TapContext, number
 from handlers.views.deck import browser
-from handlers.views.names import mention
-from handlers.views.text import IMPORT_MARK, typed
-from infra.deckfiles.limits import MAX_CARD_LENGTH, MAX_CARDS, fold, tidy
+from handlers.views.text import typed
+from infra.deckfiles.limits import MAX_CARDS
 from infra.telegram.messages import Message
 
-
-def add_card(context: CommandContext) -> None:
-    _, group, card = context.words, context.group, tidy(context.request.text)
-    context.require_admin(
-        unless=not group.settings.only_admins_add, refusal=_("In this group only admins add cards.")
-    )
-    if not fold(card):
-        raise BotRefusal(_("Put your card after the command: <code>/addcard Lick a bus</code>"))
-    if len(card) > MAX_CARD_LENGTH:
-        raise RulesRefusal(Reason.TOO_LONG, length=len(card), limit=MAX_CARD_LENGTH)
-    cards = own_deck(context.uow, group)
-    if not new_cards([card], cards):
-        raise BotRefusal(_("That card is already in the deck."))
-    _save(context, [*cards, card])
-    context.reply(_("🃏 Added as card {number}: {card}", number=group.own_cards, card=typed(card)))
-
-
-def open_or_import(context: CommandContext) -> None:
-    command = context.request
-    if command.not_a_file:
-        raise BotRefusal(
-            context.words("Nothing was imported. Send the deck as a file: text, CSV, xlsx or JSON.")
-        )
-    if command.file:
-        context.require_admin()
-        context.uow.outbox.add(context.group, ImportJob(file=command.file, topic=command.origin.topic))
-    else:
-        context.show(browser(context.words, own_deck(context.uow, context.group), 0))
+EXPORT_AGAIN_AFTER = 600
 
 
 def turn_page(context: TapContext) -> None:
@@ -50,82 +21,73 @@ def turn_page(context: TapContext) -> None:
 
 def remove(context: TapContext) -> None:
     context.require_admin()
+    _, uow, group = context.words, context.uow, context.group
     page, __, key = context.request.argument.partition(".")
-    cards = own_deck(context.uow, context.group)
+    cards, removed = own_deck(uow, group), None
     if key:
-        kept = [card for card in cards if own_key(card) != key]
-        if len(kept) == len(cards):
-            raise BotRefusal(context.words("That card is already gone."))
-        _save(context, cards := kept)
-        context.toast(context.words("Removed."))
-    context.show(browser(context.words, cards, number(page), removing=True))
+        if (place := next((at for at, card in enumerate(cards) if own_key(card) == key), None)) is None:
+            raise BotRefusal(_("That card is already gone."))
+        removed = cards.pop(place)
+        save(context, cards)
+        uow.removed_cards.put(RemovedCard(text=removed, place=place), group.lane, key)
+        context.toast(_("🗑 Removed: {card}", card=typed(removed)))
+    context.show(browser(_, cards, number(page), removing=True, removed=removed))
+
+
+def undo_removal(context: TapContext) -> None:
+    context.require_admin()
+    _, uow, group = context.words, context.uow, context.group
+    page, __, key = context.request.argument.partition(".")
+    if (removed := uow.removed_cards.get(group.lane, key)) is None:
+        raise BotRefusal(_("It is too late to undo that. /addcard adds it again."))
+    cards = own_deck(uow, group)
+    cards[removed.place : removed.place] = new_cards([removed.text], cards)
+    save(context, cards)
+    context.toast(_("It is back in the deck."))
+    context.show(browser(_, cards, number(page), removing=True))
 
 
 def clear(context: TapContext) -> None:
     context.require_admin()
-    _, count = context.words, context.group.own_cards
-    # The button names the number of cards, so that an old one cannot clear a deck that has grown since.
-    if context.request.argument == str(count):
-        _save(context, [])
-    if not context.group.own_cards:
+    _, group = context.words, context.group
+    if context.request.argument == this_deck(context):
+        save(context, [])
+    elif context.request.argument and group.own_cards:
+        context.toast(_("The deck has changed since I asked, so nothing was removed."), alert=True)
+    if not group.own_cards:
         context.show(browser(_, [], 0))
         return
-    choices = NO_GAME.button(_("🧹 Yes, clear it"), "clear", count), NO_GAME.button(_("✖️ Cancel"), "deck", 0)
-    question = _.plural("Remove the {count} card for good?", "Remove all {count} cards for good?", count)
+    choices = (
+        NO_GAME.button(_("🧹 Yes, clear it"), "clear", this_deck(context)),
+        NO_GAME.button(_("✖️ Cancel"), "deck", 0),
+    )
+    question = _.plural(
+        "Remove the {count} card for good?", "Remove all {count} cards for good?", group.own_cards
+    )
     context.show(Message(question, (choices,)))
 
 
-def ask_for_file(context: AnyContext) -> None:
-    context.require_admin()
-    _ = context.words
-    text = _(
-        "{name}, reply to this message with a deck file: text, CSV, xlsx or JSON. "
-        "You will see a preview first.",
-        name=mention(context.user, context.request.sender.name),
-    )
-    context.reply(f"{IMPORT_MARK} {text}", prompt=True)
-
-
-def confirm_import(context: TapContext) -> None:
-    context.require_admin()
-    _, group = context.words, context.group
-    choice, __, staged = context.request.argument.partition(".")
-    pages = (
-        context.uow.staged_pages.all(group.lane, number(staged))
-        if number(staged) == group.staged_import
-        else []
-    )
-    if not pages or choice not in ("add", "replace", "cancel"):
-        raise BotRefusal(_("That import is no longer waiting. Send the file again."))
-    group.staged_import = None
-    if choice == "cancel":
-        context.show(Message(_("Nothing was imported.")))
+def export(context: TapContext) -> None:
+    _, group, now = context.words, context.group, context.uow.now
+    if not group.own_cards:
+        raise BotRefusal(_("The deck is empty."))
+    version, asked_at = group.last_export or (None, 0)
+    if version == group.deck_version and now - asked_at < EXPORT_AGAIN_AFTER:
+        context.toast(_("This deck has just been exported. Look further down for its file."))
         return
-    kept = own_deck(context.uow, group) if choice == "add" else []
-    added = new_cards([card for page in pages for card in page.cards], kept)
-    _save(context, kept + added)
-    done = _.plural(
-        "✅ Imported {count} card. The deck now has {total}.",
-        "✅ Imported {count} cards. The deck now has {total}.",
-        len(added),
-        total=group.own_cards,
-    )
-    context.show(Message(done))
+    group.last_export = group.deck_version, now
+    context.uow.outbox.add(group, ExportMessage(topic=context.request.origin.topic, asker=context.user))
 
 
-def export(context: AnyContext) -> None:
-    if not context.group.own_cards:
-        raise BotRefusal(context.words("The deck is empty."))
-    context.uow.outbox.add(
-        context.group, ExportMessage(topic=context.request.origin.topic, asker=context.user)
-    )
+def this_deck(context: AnyContext) -> str:
+    """For a confirmation's button, so that it holds only for the deck that it asked about."""
+    return f"v{context.group.deck_version}"
 
 
-def _save(context: AnyContext, cards: list[str]) -> None:
+def save(context: AnyContext, cards: list[str]) -> None:
     if len(cards) > MAX_CARDS:
+        _ = context.words
         raise BotRefusal(
-            context.words(
-                "That would make {total} cards, and a group keeps {limit}.", total=len(cards), limit=MAX_CARDS
-            )
+            _("That would make {total} cards, and a group keeps {limit}.", total=len(cards), limit=MAX_CARDS)
         )
     save_own_deck(context.uow, context.group, cards)

@@ -14,7 +14,7 @@ from handlers.updates.choosing import in_their_game
 from handlers.updates.context import AnyContext, BotRefusal, CommandContext
 from handlers.views import finale, guides
 from handlers.views import stats as figures
-from handlers.views.names import group_title
+from handlers.views.names import Names, group_title
 from handlers.views.text import lines
 
 
@@ -40,7 +40,9 @@ def score(context: AnyContext) -> None:
     heading = _("🏁 <b>Final standings</b>") if group.game.ending else _("🏁 <b>Standings</b>")
     if context.private:
         heading += f" · {group_title(_, group.title)}"
-    context.reply(lines(heading, finale.standings(_, game_view(context.uow, group, group.game))))
+    view = game_view(context.uow, group, group.game)
+    context.noting(view.names)
+    context.reply(lines(heading, finale.standings(_, view)))
 
 
 def score_in_private(context: CommandContext) -> None:
@@ -73,5 +75,9 @@ def group_stats(context: AnyContext) -> None:
         hidden = group.settings.family_only and catalogue.is_adult(catalogue.deck_of(int(key)))
         return None if hidden else catalogue.text(int(key), group.settings.language)
 
-    found, tastes = context.uow.stats.get(group.lane), context.uow.tastes.get_if_readable(group.lane)
-    context.reply(figures.for_group(context.words, found or Stats(), tastes or Tastes(), text_of))
+    found, tastes = (
+        context.uow.stats.get(group.lane) or Stats(),
+        context.uow.tastes.get_if_readable(group.lane),
+    )
+    names = context.noting(Names({user: standing.name for user, standing in found.people.items()}))
+    context.reply(figures.for_group(context.words, found, tastes or Tastes(), names, text_of))

@@ -7,9 +7,13 @@ from handlers.buttons import private_chat
 from handlers.games import matches, people
 from handlers.games.cards import deal
 from handlers.storage.requests import Command
-from handlers.updates.context import AnyContext, BotRefusal, TapContext
+from handlers.updates.context import AnyContext, BotRefusal, MustWait, TapContext
 from handlers.updates.game_words import read_options
+from handlers.views import notices
 from handlers.views.names import NAMELESS
+
+BOARD_AGAIN_AFTER = 300
+"""Seconds. An old New game or Rematch stays tappable for good, so it brings the board down only so often."""
 
 
 def new_game(context: AnyContext) -> None:
@@ -18,7 +22,7 @@ def new_game(context: AnyContext) -> None:
     if _show_game_in_progress(context, with_options=bool(asked_for)):
         return
     options = read_options(context.words, group.settings, asked_for)
-    matches.open_lobby(context.uow, group, context.user, options, request.origin.topic)
+    matches.open_lobby(context.uow, group, context.user, options, request.origin.topic, request.sent_at)
     _ask_for_seat(context)
 
 
@@ -27,6 +31,13 @@ def rematch(context: TapContext) -> None:
     if _show_game_in_progress(context):
         return
     before = _finished_game(context)
+    others = [
+        seat.id
+        for seat in before.seats
+        if seat.present and not is_stand_in(seat.id) and seat.id != context.user
+    ]
+    if others and not context.just_checked:  # A large group does not tell the bot when someone is removed.
+        raise MustWait(group.lane, members=others)
     matches.open_lobby(uow, group, context.user, before.options, context.request.origin.topic)
     match = matches.in_progress(group)
     for seat in [seat for seat in before.seats if seat.present][: match.game.options.seats]:
@@ -56,8 +67,9 @@ def join(context: AnyContext) -> None:
     elif _ask_for_seat(context):
         context.acknowledge(_seated(context))
     elif not context.tap:
-        button = context.game_claim.button(_("✋ Join"), "join")
-        context.reply(_("👋 {name}: tap Join, then START", name=context.names(context.user)), ((button,),))
+        # The lobby and the board say so for as long as it holds.
+        context.match.show_board_again(context.user)
+        context.acknowledge_elsewhere(_("A game is already on, in another topic."))
 
 
 def come_back(context: AnyContext) -> None:
@@ -66,22 +78,17 @@ def come_back(context: AnyContext) -> None:
 
 
 def leave(context: AnyContext) -> None:
-    _, game, name = context.words, context.game, context.names(context.user)
+    game, name = context.game, context.names(context.user)
     if game.is_present(context.user) or context.user not in context.match.waiting:
         context.play(moves.Leave(context.user))
+    else:
+        context.person.joining.pop(context.group.id, None)
     people.stop_waiting(context.uow, context.group, context.user)
     if game.in_lobby:
-        context.acknowledge(_("🚪 {name} left.", name=name))
-        return
-    context.announce(farewell(context, game))
-
-
-def farewell(context: AnyContext, before: Game) -> str:
-    _, host = context.group_words, (context.group.game or before).host
-    heir = (
-        " " + _("{name} is now the host.", name=context.names(host)) if host and host != before.host else ""
-    )
-    return _("🚪 {name} left.", name=context.names(context.user)) + heir
+        context.acknowledge(context.words("🚪 {name} left.", name=name))
+    else:
+        context.announce(context.group_words("🚪 {name} left.", name=name))
+        context.acknowledge_elsewhere(context.words("Done."))
 
 
 def start(context: AnyContext) -> None:
@@ -91,25 +98,17 @@ def start(context: AnyContext) -> None:
     if not game.is_present(context.user):
         raise RulesRefusal(Reason.NOT_PLAYING)
     if len(game.seats) < MIN_SEATS:
-        why = _("The game needs at least {needed} players.", needed=MIN_SEATS)
-        context.toast(why)
-        offer = (
-            context.game_claim.button(_("🤖 Add stand-in"), "add"),
-            context.game_claim.button(_("▶️ Start"), "start"),
-        )
-        context.reply(why + " " + _("A stand-in is a computer player that can fill a seat."), (offer,))
+        match.started_too_soon = True
+        context.answer_with_notice(notices.too_few_to_start(_))
     elif set(match.waiting) - set(match.warned_of):
         match.warned_of = list(match.waiting)
-        why = _(
-            "Still to tap Join, then START: {names}. Start without them?",
-            names=context.names.listed(match.waiting),
-        )
-        context.toast(why)
-        context.reply(why, ((context.game_claim.button(_("▶️ Start anyway"), "start"),),))
+        context.answer_with_notice(notices.still_to_start(_, context.names.listed(match.waiting)))
     else:
         known = [people.look_up(context.uow, seat.id) for seat in game.seats if not is_stand_in(seat.id)]
         birthdays = {person.id: person.birthday for person in known if person.birthday}
         context.play(moves.Start(context.user, deal(context.uow, context.group, game), birthdays))
+        if match.game.round and match.game.round.judge in birthdays:
+            match.birthday_judge = match.game.round.judge
         context.toast(_("The game is on! Your turns come in our private chat."))
 
 
@@ -141,25 +140,32 @@ def _show_game_in_progress(context: AnyContext, *, with_options: bool = False) -
     if match is None or (match.game.in_lobby and match.game.host is None and not match.waiting):
         return False
     _ = context.words
-    match.board_copies += 1
+    again = context.tap is None or context.uow.now - match.board_asked_at >= BOARD_AGAIN_AFTER
+    if again:
+        match.show_board_again(context.user)
+        match.board_asked_at = context.uow.now if context.tap else match.board_asked_at
     if context.request.origin.topic != match.topic:
         context.acknowledge(_("A game is already on, in another topic."))
     elif with_options and match.game.in_lobby:
         context.reply(_("A lobby is already open. Its host can change the options with /settings."))
     else:
-        context.toast(_("A game is already on. Here it is again."))
+        context.toast(
+            _("A game is already on. Here it is again.")
+            if again
+            else _("A game is already on, further down.")
+        )
     return True
 
 
 def _ask_for_seat(context: AnyContext) -> bool:
     """Seats someone whose private chat is known to work. Anyone else is sent there, and waits for /start."""
     person, name = context.person, context.request.sender.name
-    if person.reachable:
-        people.seat(context.uow, context.group, person, name)
-        return True
-    people.keep_waiting(context.uow, context.group, person, name)
-    context.open_link(private_chat(context.bot, "join"))
-    return False
+    if not person.reachable:
+        people.keep_waiting(context.uow, context.group, person, name)
+        context.open_link(private_chat(context.bot, "join"))
+        return False
+    people.seat(context.uow, context.group, person, name)
+    return True
 
 
 def _seated(context: AnyContext) -> str:

@@ -2,12 +2,15 @@
 
 from core import moves
 from handlers.buttons import NO_GAME
-from handlers.games import groups, people
-from handlers.updates.actions.lobby import farewell
+from handlers.games import groups, matches, people
+from handlers.storage.outbox import TextMessage
 from handlers.updates.context import AnyContext, CommandContext, EventContext
 from handlers.views import guides
 
 JUST_WELCOMED = 30
+JUST_UPGRADED = 3600
+UPGRADE_NOTICE_LAG = 5
+"""Seconds. An upgrade adds the bot to the new chat, and that can arrive before the upgrade's notice."""
 
 
 def admit(context: AnyContext) -> bool:
@@ -30,6 +33,29 @@ def admit(context: AnyContext) -> bool:
     return True
 
 
+def added(context: EventContext) -> None:
+    group = context.group
+    if context.uow.now - group.upgraded_at < JUST_UPGRADED and not group.removed:
+        return
+    if admit(context):
+        welcome(context)
+    entry = context.uow.outbox.unsaved(group)
+    if context.request.origin.supergroup and entry and isinstance(entry.item, TextMessage):
+        entry.item.not_before, group.held_greeting = context.uow.now + UPGRADE_NOTICE_LAG, group.outbox_number
+
+
+def member_joined(context: EventContext) -> None:
+    """When it is this bot, someone really added it: an upgrade gives no such notice."""
+    uow, group = context.uow, context.group
+    if group.held_greeting is None or context.user != uow.identity.current().id:
+        return
+    if uow.outbox.get(group.lane, group.held_greeting):
+        greeting = uow.outbox.edit(group.lane, group.held_greeting).item
+        if isinstance(greeting, TextMessage):
+            greeting.not_before = 0
+    group.held_greeting = None
+
+
 def welcome(context: AnyContext) -> None:
     _ = context.words
     context.group.welcomed_at = context.uow.now
@@ -44,7 +70,8 @@ def greet(context: CommandContext) -> None:
 
 def rights_changed(context: EventContext) -> None:
     """The bot may have been unmuted."""
-    context.uow.wakes.add(context.group.lane)
+    if admit(context):
+        context.uow.wakes.add(context.group.lane)
 
 
 def removed(context: EventContext) -> None:
@@ -62,7 +89,7 @@ def member_left(context: EventContext) -> None:
     uow, group = context.uow, context.group
     people.note_departure(uow, group, context.user)
     if (game := group.live_game) and game.is_present(context.user):
-        context.play(moves.Leave(context.user))
+        matches.play(uow, group, moves.Leave(context.user))
         if game.started:
-            groups.say(uow, group, farewell(context, game))
+            context.announce(context.words("🚪 {name} left.", name=context.names(context.user)))
     people.stop_waiting(uow, group, context.user)

@@ -1,32 +1,38 @@
 """The private chat outside a turn: /start, /hand, birthday, language and being forgotten."""
 
-from functools import partial
-
-from core.birthday import DAYS_IN_MONTH
+from core.birthday import DAYS_IN_MONTH, Birthday
 from core.refusals import Reason, RulesRefusal
 from core.state.game import Status
 from handlers.buttons import NO_GAME, add_to_group
-from handlers.games import matches, people
-from handlers.games.forgetting import forget_in_group
+from handlers.games import groups, matches, people
 from handlers.storage.chats import Group
+from handlers.storage.outbox import ForgetJob
 from handlers.storage.repository import unless_unreadable
-from handlers.storage.unit_of_work import transact
 from handlers.updates.actions.control import send_turn_again
 from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext, number
+from handlers.updates.dates import read_birthday
 from handlers.views import guides, personal, reasons
 from handlers.views.names import group_title
+from handlers.views.text import lines
 from handlers.views.words import languages
 from infra.telegram.messages import Button, Message
 
 
 def start(context: CommandContext) -> None:
     """Seats them wherever they tapped Join. The payload is not trusted with anything."""
-    _, playing = context.words, people.playing_in(context.uow, context.person)
-    waited = [group for group in playing if context.user in matches.in_progress(group).waiting]
+    _, person = context.words, context.person
+    playing = people.playing_in(context.uow, person)
+    asked = {
+        group.id: game.id
+        for group in playing
+        if (game := group.game) and person.id in matches.in_progress(group).waiting
+    }
+    asked, person.joining = person.joining | asked, {}
     unblocked(context)
-    for group in waited:
-        context.reply(_take_seat(context, group))
-    if waited:
+    for group_id, game_id in asked.items():
+        with unless_unreadable():
+            context.reply(_take_seat(context, groups.by_id(context.uow, group_id), game_id))
+    if asked:
         return
     if context.request.text == "menu":
         context.reply(_("Now I can write to you. Tap Menu in your group again."))
@@ -36,8 +42,12 @@ def start(context: CommandContext) -> None:
         )
 
 
-def _take_seat(context: AnyContext, group: Group) -> str:
+def _take_seat(context: AnyContext, group: Group, game_id: str) -> str:
     _, title = context.words, group_title(context.words, group.title)
+    if group.live_game is None or group.live_game.id != game_id:
+        return _("{group}: that game ended before you pressed START. Tap Join in the next one.", group=title)
+    if context.user in group.departed:
+        return _("{group}: you have left that group, so you have no seat.", group=title)
     try:
         people.seat(context.uow, group, context.person, context.request.sender.name)
     except RulesRefusal as refusal:
@@ -62,7 +72,11 @@ def resend_turns(context: AnyContext) -> None:
     if not playing:
         raise BotRefusal(_("You are not in a game. Tap Join in your group."))
     unblocked(context)
-    resent = [group for group in playing if send_turn_again(matches.in_progress(group), context.user)]
+    resent = [
+        group
+        for group in playing
+        if send_turn_again(matches.in_progress(group), context.user, context.uow.now)
+    ]
     if not resent:
         raise BotRefusal(_("It is not your turn. I will message you when it is."))
 
@@ -85,14 +99,25 @@ def choose_language(context: TapContext) -> None:
     show_languages(context)
 
 
-def show_months(context: AnyContext) -> None:
-    context.show(personal.months(context.words, context.person.birthday))
+def birthday(context: CommandContext) -> None:
+    _, text = context.words, context.request.text
+    if found := read_birthday(_, text):
+        _save_birthday(context, found)
+        return
+    picker = personal.months(_, context.person.birthday)
+    unsure = _("I am not sure which day that is. Write it like “20 December”, or use the buttons.")
+    context.reply(lines(unsure if text else None, picker.text), picker.buttons)
+
+
+def _save_birthday(context: AnyContext, date: Birthday) -> None:
+    _, context.person.birthday = context.words, date
+    context.show(Message(_("🎂 Saved: {date}.", date=personal.date(_, date))))
 
 
 def choose_birthday(context: TapContext) -> None:
     _, person, choice = context.words, context.person, context.request.argument
     if not choice:
-        show_months(context)
+        context.show(personal.months(_, person.birthday))
         return
     if choice == "none":
         person.birthday = None
@@ -102,8 +127,7 @@ def choose_birthday(context: TapContext) -> None:
     if not 1 <= month <= len(DAYS_IN_MONTH) or (day and not 1 <= day[0] <= DAYS_IN_MONTH[month - 1]):
         raise RulesRefusal(Reason.UNKNOWN_BUTTON)
     if day:
-        person.birthday, person.forgotten = (month, day[0]), False
-        context.show(Message(_("🎂 Saved: {date}.", date=personal.date(_, person.birthday))))
+        _save_birthday(context, (month, day[0]))
     else:
         context.show(personal.days(_, month))
 
@@ -124,14 +148,13 @@ def forget(context: TapContext) -> None:
     if context.request.argument != "yes":
         context.show(Message(_("Nothing was removed.")))
         return
-    # One transaction for each group, however many there are. Each is safe to repeat, and the list goes last.
-    for group in person.groups:
-        with unless_unreadable():
-            transact(context.uow.services, partial(forget_in_group, group_id=group, user=person.id))
-    playing = [group.id for group in people.playing_in(context.uow, person)]
-    person.birthday, person.groups, person.prompt, person.forgotten = None, playing, None, not playing
+    job = ForgetJob(
+        groups=list(dict.fromkeys([*person.playing, *person.groups])),
+        replaces=context.tap.message if context.tap else None,
+        language=person.language,
+    )
+    context.show(Message(_("🗑 Removing your name, birthday and stats…")))
+    context.uow.outbox.add(person, job)
+    person.birthday, person.groups, person.joining = None, [], {}
     person.chosen_language = person.telegram_language = ""
-    done = _("🗑 Done. Your name, birthday and stats are gone.")
-    if playing:
-        done += " " + _("You keep your seat, without a name, until the game ends.")
-    context.show(Message(done))
+    person.has_played, person.forgotten = False, True

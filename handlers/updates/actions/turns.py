@@ -32,8 +32,15 @@ def pick(context: TapContext) -> None:
 def take_back(context: TapContext) -> None:
     if context.request.argument not in PICKING:
         raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+    had_picked = bool(context.game.picks(context.user))
     _play(context, moves.TakeBack(context.user, context.claim.round, PICKING[context.request.argument]))
-    context.toast(context.words("Taken back."))
+    context.toast(
+        context.words("Taken back.") if had_picked else context.words("You have picked nothing yet.")
+    )
+
+
+def already_picked(context: TapContext) -> None:
+    context.toast(context.words("That is your first card. Pick another, or tap Take back."))
 
 
 def vote(context: TapContext) -> None:
@@ -54,8 +61,17 @@ def _play(context: TapContext, move: moves.Turn) -> None:
     if not context.claim.game:
         raise RulesRefusal(Reason.UNKNOWN_BUTTON)
     match = context.match
-    if context.play(move):
-        match.players[context.user].last_tap = context.request.update
+    changed, player = context.play(move), match.players[context.user]
+    player.prompted_at = None
+    if changed:
+        player.last_tap, player.last_tap_at = context.request.update, context.uow.now
 
 
-BUTTONS: dict[str, Action[Tap]] = {"a": pick, "h": pick, "b": pick, "u": take_back, "v": vote}
+BUTTONS: dict[str, Action[Tap]] = {
+    "a": pick,
+    "h": pick,
+    "b": pick,
+    "u": take_back,
+    "v": vote,
+    "picked": already_picked,
+}

@@ -160,10 +160,10 @@ def test_the_same_skip_twice_skips_once():
     assert started().skip().refusal(moves.Skip(1, "a")).reason is Reason.TURN_OVER
 
 
-def test_a_pause_stops_the_clock_until_any_player_resumes():
+def test_a_pause_stops_the_clock_until_any_player_resumes_it_with_the_full_time():
     table = started().wait(20).do(moves.Pause()).wait(HOUR).do(moves.Pause()).wait(HOUR)
     assert table.refusal(moves.Resume(NEWCOMER)).reason is Reason.NOT_PLAYING
-    assert (table.do(moves.Resume(P3)).phase, table.time_left) == ("a", 70)
+    assert (table.do(moves.Resume(P3)).phase, table.time_left) == ("a", 90)
 
 
 def test_a_phase_that_opens_during_a_pause_gets_its_full_time_afterwards():

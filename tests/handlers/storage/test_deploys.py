@@ -68,7 +68,7 @@ def test_a_message_does_not_hold_up_its_chat_for_longer_because_each_retry_meets
     make_newer(world, world.stored(party.chat).lane)
     update = party.host.say(party.chat, "/newgame").update
     assert post(replace(world.services, cache={}), update)[0] == 503
-    world.time += world.services.deploy_overlap + 1
+    world.time += world.services.deploy_overlap + 2
     status, call = post(replace(world.services, cache={}), update)
     assert (status, call["method"], call["chat_id"]) == (200, "sendMessage", party.chat.id)
     assert "try again later" in call["text"]

@@ -33,7 +33,9 @@ def stored(game):
     players = {seat.id: Player(language="en") for seat in game.seats if seat.id > 0}
     uow = UnitOfWork(services)
     uow.identity.replace(Identity(id=1, username="poison_bot"))
-    return uow, Group(id=GROUP, chat=GROUP, title="Friends", match=Match(game=game, players=players))
+    return uow, Group(
+        id=GROUP, chat=GROUP, title="Friends", match=Match(game=game, opened_by=game.host, players=players)
+    )
 
 
 def chats(game):

@@ -48,14 +48,35 @@ async def test_a_change_that_is_already_made_counts_as_done(client, group):
         await client.edit(group.id, sent, LOBBY)
     assert len(group.last.buttons) == 2
     for _ in range(2):
-        await client.remove_buttons(group.id, sent)
-    assert (group.last.text, len(group.last.buttons)) == ("Ana <3", 0)
+        await client.remove(group.id, sent)
+    assert group.bot_messages == []
 
 
-async def test_a_deleted_message_cannot_be_edited_and_has_no_buttons_to_remove(client, group):
+async def test_a_message_too_old_to_delete_loses_its_text_and_buttons(client, group):
+    sent = await client.send(group.id, LOBBY)
+    group.last.at -= 48 * 3600
+    await client.remove(group.id, sent)
+    assert (group.last.text, group.last.buttons) == ("⌛", [])
+
+
+@pytest.mark.parametrize("where", ["telegram.Bot.send_message", "httpx.AsyncClient.build_request"])
+async def test_an_exception_of_our_own_is_no_outage_and_holds_no_token(
+    telegram, client, group, monkeypatch, where
+):
+    def mistake(*arguments, **keywords):
+        raise TypeError(telegram.token)
+
+    monkeypatch.setattr(where, mistake)
+    with pytest.raises(errors.OurMistake, match="TypeError") as raised:
+        await client.send(group.id, HELLO)
+    assert telegram.token not in str(raised.value)
+    assert raised.value.__context__ is None
+
+
+async def test_a_deleted_message_cannot_be_edited_and_needs_no_removing(client, group):
     sent = await client.send(group.id, LOBBY)
     group.last.deleted = True
-    await client.remove_buttons(group.id, sent)
+    await client.remove(group.id, sent)
     with pytest.raises(errors.MessageGone):
         await client.edit(group.id, sent, HELLO)
 

@@ -1,0 +1,104 @@
+"""The board's Menu: a private message with buttons for the commands that someone may use."""
+
+from core.play import rights
+from core.refusals import Reason, RulesRefusal
+from handlers.buttons import private_chat
+from handlers.games import people
+from handlers.storage.outbox import TextMessage
+from handlers.updates.actions import control, lobby
+from handlers.updates.context import AnyContext, TapContext
+from handlers.views.names import group_title
+from handlers.views.text import rows
+from handlers.views.words import Words, words
+from infra.telegram.messages import Message
+
+CONFIRMED = "yes"
+
+
+def send(context: TapContext) -> None:
+    person = context.person
+    if not person.reachable:
+        context.open_link(private_chat(context.bot, "menu"))
+        return
+    menu = _menu(context, words(person.language))
+    people.link(context.uow, context.group, person)
+    context.uow.outbox.add(person, TextMessage(text=menu.text, buttons=menu.buttons))
+    context.toast(context.words("The menu is in our private chat."))
+
+
+def show(context: TapContext) -> None:
+    context.show(_menu(context, context.words))
+
+
+def skip(context: TapContext) -> None:
+    _, current = context.words, control.require_right_to_skip(context)
+    if (context.claim.round, context.request.argument) == (current.number, current.phase.name):
+        control.skip_phase(context, current)
+    elif context.private:
+        context.toast(_("That turn is over. Tap Skip again to skip the one that is on now."), alert=True)
+    else:
+        raise RulesRefusal(Reason.TURN_OVER)
+    _redraw(context)
+
+
+def pause(context: TapContext) -> None:
+    control.pause(context)
+    _redraw(context)
+
+
+def resume(context: TapContext) -> None:
+    control.resume(context)
+    _redraw(context)
+
+
+def leave(context: TapContext) -> None:
+    _, group = context.words, group_title(context.words, context.group.title)
+    if context.request.argument == CONFIRMED:
+        lobby.leave(context)
+        context.show(Message(_("🚪 You left the game in {group}.", group=group)))
+    elif context.game.is_present(context.user):
+        _confirm(context, _("Leave the game in {group}?", group=group), _("🚪 Yes, leave"))
+    else:
+        raise RulesRefusal(Reason.NOT_PLAYING)
+
+
+def end(context: TapContext) -> None:
+    _, group = context.words, group_title(context.words, context.group.title)
+    if context.request.argument == CONFIRMED:
+        control.end(context)
+        context.show(Message(_("🛑 You ended the game in {group}.", group=group)))
+    else:
+        control.require_right_to_end(context)
+        _confirm(context, _("End the game in {group} for everyone?", group=group), _("🛑 Yes, end it"))
+
+
+def _confirm(context: TapContext, question: str, yes: str) -> None:
+    claim, cancel = context.game_claim, context.words("✖️ Cancel")
+    buttons = (claim.button(yes, context.request.verb, CONFIRMED),), (claim.button(cancel, "menu"),)
+    context.show(Message(question, buttons))
+
+
+def _redraw(context: TapContext) -> None:
+    if context.private and context.group.live_game:
+        show(context)
+
+
+def _menu(context: AnyContext, _: Words) -> Message:
+    game, claim, user, now = context.game, context.game_claim, context.user, context.uow.now
+    in_charge = rights.is_host(game, user) or context.is_admin()
+    choices = [claim.button(_("🏁 Score"), "score"), claim.button(_("📖 Rules"), "rules")]
+    if game.is_present(user):
+        choices += [claim.button(_("🃏 My turn"), "hand"), claim.button(_("🚪 Leave"), "leave")]
+    if game.round and (in_charge or rights.may_skip(game, user, now)):
+        choices.append(
+            claim._replace(round=game.round.number).button(_("⏭ Skip"), "skip", game.round.phase.name)
+        )
+    if game.paused_at and (in_charge or game.is_present(user)):
+        choices.append(claim.button(_("▶️ Resume"), "resume"))
+    elif in_charge:
+        choices.append(claim.button(_("⏸ Pause"), "pause"))
+    if in_charge:
+        choices.append(claim.button(_("👢 Kick"), "kick"))
+    if in_charge or rights.may_end(game, user, now):
+        choices.append(claim.button(_("🛑 End game"), "end"))
+    return Message(_("📋 Menu for {group}", group=group_title(_, context.group.title)), rows(choices, 2))

@@ -1,0 +1,158 @@
+"""Text that is no command. It is published only if the bot asked for it, or its sender confirms."""
+
+from handlers import buttons
+from handlers.games import matches, people
+from handlers.games.drawing import screens_of
+from handlers.storage.chats import Group
+from handlers.storage.keys import PrivateChat
+from handlers.storage.match import Match
+from handlers.storage.requests import Tap
+from handlers.updates import deferring, quotes
+from handlers.updates.actions import questions, turns
+from handlers.updates.context import BotRefusal, CommandContext, TextContext, as_command
+from handlers.updates.labels import as_label, looks_like_a_move
+from handlers.views.board import board_key
+from handlers.views.text import escaped, one_line, paragraphs, shortened, typed
+from handlers.views.turns import prompt_key
+
+BARE_COMMANDS = {name: name for name in ("help", "rules", "score", "hand", "stats", "start")} | {
+    "menu": "help"
+}
+"""Words that are understood without their slash. None of them changes a game."""
+PROMPT_STANDS_FOR = 300
+"""Seconds. After that, only a reply to the prompt is taken as the question."""
+MAX_QUOTED = 200
+
+
+def in_the_group(context: TextContext) -> CommandContext | None:
+    """The judge's reply to the board answers a question. Anything else is people talking."""
+    game = context.group.live_game
+    if not (context.request.text and game and game.round and questions.open_to(context, context.group)):
+        return None
+    on_the_board = quotes.screen_quoted(context, context.group) == board_key(game.id, game.round.number)
+    return as_command(context, "answer") if on_the_board else None
+
+
+def in_private(context: TextContext) -> CommandContext | None:
+    """Deals with it, or gives the command that it stands for."""
+    _, text = context.words, one_line(context.request.text)
+    if context.request.file:
+        return as_command(context, "deck")
+    if name := BARE_COMMANDS.get(as_label(text.rstrip("?")) or text.replace("?", "help")):
+        return as_command(context, name, text="")
+    playing = people.playing_in(context.uow, context.person) if text else []
+    quoted = [group for group in playing if quotes.screen_quoted(context, group)]
+    if _played(context, quoted or playing):
+        return None
+    if asked_for := _asked_for(context, quoted or playing, replying=bool(quoted)):
+        return asked_for
+    if not _offered_to_send(context, quoted or playing):
+        raise BotRefusal(_("We play with buttons. /hand shows your turn, and /help the rest."))
+    return None
+
+
+def _played(context: TextContext, groups: list[Group]) -> bool:
+    """A label of an open turn counts as that tap. Returns whether it was one."""
+    _, text = context.words, context.request.text
+    open_turns = [(group, labels) for group in groups if (labels := _open_turn(context, group))]
+    hits = [(group, labels[as_label(text)]) for group, labels in open_turns if as_label(text) in labels]
+    if len(hits) > 1:
+        raise BotRefusal(
+            _("You have a turn in more than one game. Reply to the one you mean, or tap its button.")
+        )
+    if not hits:
+        if open_turns and looks_like_a_move(text):
+            raise BotRefusal(
+                _("Your turn has no such button. Tap one of its own, or send /hand to see it again.")
+            )
+        return False
+    group, data = hits[0]
+    match = matches.in_progress(group)
+    if context.sent_before(_turn_shown_at(context, match)):
+        raise BotRefusal(_("The game has moved on since you sent that, so I did not use it."))
+    _tap(context, data)
+    return True
+
+
+def _turn_shown_at(context: TextContext, match: Match) -> float:
+    """The earliest that they can have seen it. A turn that follows their own move is held for a moment."""
+    held_until = match.players[context.user].last_tap_at + context.uow.services.reaction_time
+    has_moved_in_this_phase = match.players[context.user].last_tap_at > match.phase_began
+    return match.phase_began if has_moved_in_this_phase else max(match.phase_began, held_until)
+
+
+def _open_turn(context: TextContext, group: Group) -> dict[str, str]:
+    """The data of each button of their turn, by its label."""
+    return {
+        label: button.data
+        for screen in screens_of(context.uow, group)
+        if screen.destination == PrivateChat(context.user)
+        for row in screen.buttons
+        for button in row
+        if button.data
+        and button.data.partition(":")[0] in (*turns.BUTTONS, "ask")
+        and (label := as_label(button.label))
+    }
+
+
+def _tap(context: TextContext, data: str) -> None:
+    request, (verb, claim, argument) = context.request, buttons.read(data) or ("", context.claim, "")
+    tap = Tap(
+        update=request.update,
+        sender=request.sender,
+        origin=request.origin,
+        query="",
+        verb=verb,
+        claim=claim,
+        argument=argument,
+    )
+    tapping = context.continue_as(tap)
+    turns.BUTTONS.get(verb, questions.prompt)(tapping)
+    if tapping.tap and tapping.tap.answer.text:
+        context.reply(escaped(tapping.tap.answer.text))
+
+
+def _asked_for(context: TextContext, groups: list[Group], *, replying: bool) -> CommandContext | None:
+    """The answer or the question, if this text is one that the bot is waiting for."""
+    found = []
+    for group in groups:
+        match = matches.in_progress(group)
+        player = match.players.get(context.user)
+        if replying and questions.open_to(context, group):
+            found.append(("answer", group))
+        elif player and player.prompted_at and not context.sent_before(player.prompted_at):
+            to_the_prompt = quotes.screen_quoted(context, group) == prompt_key(
+                match.game.id, player.prompted_at
+            )
+            just_prompted = not replying and context.uow.now - player.prompted_at < PROMPT_STANDS_FOR
+            found += [("ask", group)] if to_the_prompt or just_prompted else []
+    return as_command(context, found[0][0], group=found[0][1].id) if len(found) == 1 else None
+
+
+def _offered_to_send(context: TextContext, groups: list[Group]) -> bool:
+    """Returns whether there is a game that the text could go to."""
+    _, text = context.words, typed(shortened(one_line(context.request.text), MAX_QUOTED))
+    judging = [group for group in groups if questions.open_to(context, group)]
+    picking = [
+        group
+        for group in groups
+        if "ask" in {data.partition(":")[0] for data in _open_turn(context, group).values()}
+    ]
+    if not (games := judging or picking):
+        return False
+    titles = deferring.titles(context, games) if len(games) > 1 else [""]
+    if judging:
+        name, question = "answer", _("Is that your answer? Tap its question, and everyone will see it.")
+        choices = [
+            each
+            for pair in zip(games, titles, strict=True)
+            for each in questions.question_choices(context, *pair)
+        ]
+    else:
+        name, question = "ask", _("Is that a question for the judge? Everyone will see it, with your name.")
+        choices = [
+            deferring.Choice(title or _("📨 Send it"), group)
+            for group, title in zip(games, titles, strict=True)
+        ]
+    deferring.ask(as_command(context, name), paragraphs(f"“{text}”", question), choices)
+    return True
