@@ -12,13 +12,15 @@ from handlers.storage.ledger import ChatLedger, Shown
 from handlers.views.screen import Screen
 from handlers.views.text import split
 from infra.queue.base import MAX_DELAY
-from infra.telegram.errors import BotRemoved, MessageGone, Rejected, Upgraded
+from infra.telegram.errors import BotRemoved, MessageGone, PersonGone, Rejected, Upgraded
 from infra.telegram.messages import Message, Messenger
 
 log = logging.getLogger(__name__)
 
 MOST_COPIES = 3
 """Of a private turn. A board has one, as each copy's edits would come out of the group's allowance."""
+MOST_REFUSALS = 8
+"""About four minutes of them. A player whose turn still cannot be sent is away, so that the game goes on."""
 UNKNOWN = ""
 """The digest of a message whose edit may or may not have happened."""
 
@@ -118,6 +120,8 @@ class Reconciler:
             # Only this screen waits: the chat may well take others.
             log.error("A message was refused, and will be tried again: %s", refusal)
             tries, _ = self._state.rejected.get(part.key, (0, 0))
+            if part.screen.awaited and tries >= MOST_REFUSALS:
+                raise PersonGone(str(refusal)) from None
             self._state.rejected[part.key] = tries + 1, self._now() + min(2 ** min(tries, 10), MAX_DELAY)
             return
         self._state.rejected.pop(part.key, None)

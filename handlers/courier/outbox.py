@@ -86,17 +86,18 @@ class Outbox:
             del self._finished[0]
 
     def thin(self, pacer: Pacer, now: float) -> None:
-        """Drop replies that a later one makes pointless. Of a flood, keep only the essential, merged."""
+        """Drop replies that are pointless by now, or part of a flood. Essential ones are merged instead."""
         later: dict[int, TextMessage | ExportMessage] = {}
         for number, item in reversed(list(self.messages.items())):
             if isinstance(item, GameMessage):
                 continue
             own = [other for other, each in later.items() if each.asker == item.asker]
-            flood = pacer.asker_free_at(item.asker) > now and len(own) >= BACKLOG_FOR_ONE_ASKER
+            backlog = self._uow.services.paced and len(own) >= BACKLOG_FOR_ONE_ASKER
+            flood = backlog and pacer.asker_free_at(item.asker) > now
             essential = not isinstance(item, TextMessage) or item.essential
             if (flood and not essential) or any(self._supersedes(other, item) for other in later.values()):
                 self.finish(number)
-            elif not (flood and self._merge(number, into=own[-1])):
+            elif not (backlog and self._merge(number, into=own[-1])):
                 later[number] = item
 
     def calls(self, messenger: Messenger) -> Iterator[Call]:
@@ -118,10 +119,10 @@ class Outbox:
     def _merge(self, number: int, into: int) -> bool:
         """In memory only: both stay stored until the merged one is out. Returns whether they fit together."""
         first, second = self.messages[number], self.messages[into]
-        if not (isinstance(first, TextMessage) and isinstance(second, TextMessage) and second.essential):
+        if not (isinstance(first, TextMessage) and isinstance(second, TextMessage)):
             return False
         text = lines(first.text, second.text)
-        if first.topic != second.topic or len(split(text)) > 1:
+        if not (first.mergeable and second.mergeable) or first.topic != second.topic or len(split(text)) > 1:
             return False
         second.text, second.buttons = text, ()
         self._composed.pop(into, None)

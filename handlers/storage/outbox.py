@@ -31,6 +31,11 @@ class TextMessage(Model):
     """It says what became of something that was sent. In a flood it is merged with others, never dropped."""
     not_before: float = 0
 
+    @property
+    def mergeable(self) -> bool:
+        """Merging drops the buttons. A reply can do without them, but not what a job sends."""
+        return self.essential and self.asker is not None and self.replaces is None
+
 
 class GameMessage(Model):
     """It is drawn from the stored game when it is sent."""

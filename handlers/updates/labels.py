@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+FEW_WORDS = 5
+
 _LOOK_ALIKES = str.maketrans({"×": "x", "*": "x", "✖": "x", "х": "x", "а": "a", "в": "b", "🅰": "a", "🅱": "b"})
 _CARD_OR_VOTE = re.compile(r"[0-9_]{1,5}|(2x|x2)?[ab](x?2|2x)?")
 
@@ -19,3 +21,9 @@ def as_label(text: str) -> str:
 def looks_like_a_move(text: str) -> bool:
     """A try at a card or a vote, whether or not the turn has that button."""
     return _CARD_OR_VOTE.fullmatch(as_label(text)) is not None
+
+
+def may_tell_a_vote(text: str) -> bool:
+    """A few words that begin or end with a side, in any language: "I pick B", "A please"."""
+    words = [as_label(word) for word in text.split()]
+    return "?" not in text and 0 < len(words) <= FEW_WORDS and not {words[0], words[-1]}.isdisjoint("ab")

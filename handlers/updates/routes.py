@@ -81,6 +81,7 @@ COMMANDS: dict[str, Route[Command]] = {
     "endgame": game_command(control.end),
     "ask": game_command(questions.ask, questions.could_ask),
     "answer": game_command(questions.answer, questions.could_answer),
+    "cancel": Route(in_private=questions.cancel),
     "settings": Route(in_group=settings.show),
     "language": Route(settings.show_defaults, personal.show_languages),
     "addcard": Route(in_group=adding.add_cards),

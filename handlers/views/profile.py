@@ -44,7 +44,7 @@ MORE_GROUP_COMMANDS = {
 }
 MORE_PRIVATE_COMMANDS = {
     name: _ANYWHERE[name] for name in ("score", "startgame", "skip", "pause", "resume", "kick", "endgame")
-}
+} | {"cancel": later("Do not ask the judge after all")}
 """These work too, and /help lists them. The menus leave them out, to stay short."""
 
 

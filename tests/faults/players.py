@@ -6,7 +6,7 @@ import re
 
 from handlers.updates.actions.questions import could_answer
 from infra.simulator.world.groups import UPGRADE_ORDERS
-from tests.support.party import NAMES
+from tests.support.party import NAMES, finger_on
 
 PATIENCE = 20
 """Seconds after which someone taps again, if the first tap seems to have done nothing."""
@@ -165,19 +165,13 @@ class Player:
         self.look_away(message)
 
     def double_tap(self, message, label):
-        [(rows_below, place)] = [
-            (len(message.keyboard) - row, buttons.index(message.button(label)))
-            for row, buttons in enumerate(message.keyboard, 1)
-            if message.button(label) in buttons
-        ]
+        under_it = finger_on(message, label)
         self.tap(message, label)
 
         def again():
-            under = message if message.buttons else self.person.chat.last
-            for row in under.keyboard[::-1][rows_below : rows_below + 1]:
-                button = row[min(place, len(row) - 1)]
-                if button.data and not button.data.startswith(("ask:", "go:")):
-                    self.tap(under, button.label)
+            under, button = under_it()
+            if button and button.data and not button.data.startswith(("ask:", "go:")):
+                self.tap(under, button.label)
 
         self.rig.after(0.3, again, "player")
 

@@ -3,6 +3,9 @@
 import random
 import re
 
+from handlers.games.cards import own_deck
+from handlers.storage.unit_of_work import UnitOfWork
+
 NAMES = (
     *("Ana", "Ben", "Cleo", "Dara", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jude", "Kiri", "Lena"),
     *("Milo", "Nia", "Omar", "Pia", "Quin", "Rosa", "Sami", "Tao", "Uma", "Vik", "Wen", "Xia", "Yara"),
@@ -15,6 +18,22 @@ def turn_of(person, title=""):
         if title in message.text and {"1", "2", "A"} & set(message.labels) and "Round" in message.text:
             return message
     return None
+
+
+def finger_on(message, label):
+    """Gives a function that finds the button which is in that place now, in this message or a newer one."""
+    [(rows_below, across)] = [
+        (len(message.keyboard) - row, (buttons.index(button) + 0.5) / len(buttons))
+        for row, buttons in enumerate(message.keyboard, 1)
+        if (button := message.button(label)) in buttons
+    ]
+
+    def under_it():
+        now = message if message.buttons and not message.deleted else message.chat.last
+        rows = now.keyboard[::-1][rows_below:]
+        return now, rows[0][int(across * len(rows[0]))] if rows else None
+
+    return under_it
 
 
 class Party:
@@ -38,20 +57,62 @@ class Party:
     def say(self, person, text, **how):
         """Says it in the group, and gives the bot's newest message there."""
         person.say(self.chat, text, **how)
-        self.world.settle()
+        self.look()
         return self.chat.last if self.chat.bot_messages else None
 
     def tell(self, person, text, **how):
         person.tell_bot(text, **how)
-        self.world.settle()
+        self.look()
         return person.chat.last
 
     def tap(self, person, label, message=None):
         """By default under the group's newest message with that button."""
         tap = person.tap(message or self.chat.find(button=label), label)
-        self.world.settle()
+        self.look()
         assert tap.answered
         return tap
+
+    def double_tap(self, person, label, message=None):
+        """The second half lands on whatever is there 300 ms later. Gives both taps, or None for a miss."""
+        message = message or self.chat.find(button=label)
+        under_it, first = finger_on(message, label), person.tap(message, label)
+        self.world.wait(0.3)
+        message, button = under_it()
+        second = person.tap_data(message, button.data) if button and button.data else None
+        self.look()
+        return first, second
+
+    def look(self):
+        """People take a moment to read, in a world where that matters."""
+        seconds = 4 * self.world.options["reaction_time"]
+        self.world.wait(seconds) if seconds else self.world.settle()
+
+    def menu(self, person):
+        self.tap(person, "Menu")
+        return person.chat.find("Menu for")
+
+    def add_cards(self, *cards):
+        return self.say(self.admin, "/addcard " + "\n".join(cards))
+
+    def send_deck(self, *cards, by=None, caption="/deck", **how):
+        (by or self.admin).send_document(self.chat, "cards.txt", "\n".join(cards).encode(), caption, **how)
+        self.look()
+        return self.chat.last
+
+    @property
+    def own_cards(self):
+        return own_deck(UnitOfWork(self.world.services), self.world.stored(self.chat))
+
+    @property
+    def questions(self):
+        """Every question and answer of the game."""
+        lane = self.world.stored(self.chat).lane
+        rounds = UnitOfWork(self.world.services).questions.all(lane, self.game.id)
+        return [(each.question, each.answer) for asked in rounds for each in asked.exchanges]
+
+    def vote_of(self, person):
+        vote = self.game.round.phase.votes.get(person.id)
+        return vote and vote.side + "2" * vote.doubled
 
     def open(self, words="", **how):
         self.say(self.host, f"/newgame {words}", **how)
@@ -128,7 +189,7 @@ class Party:
                     person.tap(
                         message, dice.choice([x for x in message.labels if re.match(r"\d|[AB]\b|Top", x)])
                     )
-            self.world.settle()
+            self.look()
             if ends := [message for message in self.chat.messages[before:] if " wins" in message.text]:
                 return ends[0]
         raise AssertionError(self.chat.transcript(5))

@@ -8,7 +8,7 @@ from handlers.updates.context import BotRefusal, CommandContext, TapContext, num
 from handlers.views.deck import added_report
 from infra.deckfiles.limits import MAX_CARD_LENGTH, MAX_CARDS, fold, tidy
 
-_LIST_MARK = re.compile(r"([-*•–]|\d{1,3}[.)]) ")
+_LIST_MARK = re.compile(r"([-*•–:]|\d{1,3}[.)]) ")
 
 
 def add_cards(context: CommandContext) -> None:
@@ -57,8 +57,7 @@ def take_back(context: TapContext) -> None:
 def _lines(text: str) -> list[str]:
     """Without their bullets or numbers, if they are a list."""
     lines = text.split("\n")
-    is_a_list = len(lines) > 1 and all(map(_LIST_MARK.match, lines))
-    return [line.partition(" ")[2] for line in lines] if is_a_list else lines
+    return [line.partition(" ")[2] for line in lines] if all(map(_LIST_MARK.match, lines)) else lines
 
 
 def _outcome(card: str, known: set[str], held: int) -> Outcome:

@@ -5,7 +5,7 @@ from core.play import turns
 from core.refusals import Reason, RulesRefusal
 from core.state.game import Game
 from core.state.round import Voting
-from handlers.games import matches
+from handlers.games import matches, people
 from handlers.storage.chats import Group
 from handlers.storage.questions import Exchange
 from handlers.updates import deferring, quotes
@@ -33,6 +33,15 @@ def prompt(context: AnyContext) -> None:
             context.words("Put your question after the command: <code>/ask For how long?</code>")
         )
     context.match.players[context.user].prompted_at = context.uow.now
+
+
+def cancel(context: CommandContext) -> None:
+    prompted = [player for player in people.as_player(context.uow, context.person) if player.prompted_at]
+    if not prompted:
+        raise BotRefusal(context.words("There is nothing to cancel."))
+    for player in prompted:
+        player.prompted_at = None
+    context.reply(context.words("Cancelled. Nothing was sent."))
 
 
 def ask(context: CommandContext) -> None:

@@ -10,15 +10,17 @@ from handlers.storage.requests import Tap
 from handlers.updates import deferring, quotes
 from handlers.updates.actions import questions, turns
 from handlers.updates.context import BotRefusal, CommandContext, TextContext, as_command
-from handlers.updates.labels import as_label, looks_like_a_move
+from handlers.updates.labels import as_label, looks_like_a_move, may_tell_a_vote
 from handlers.views.board import board_key
 from handlers.views.text import escaped, one_line, paragraphs, shortened, typed
 from handlers.views.turns import prompt_key
+from handlers.views.words import later
 
 BARE_COMMANDS = {name: name for name in ("help", "rules", "score", "hand", "stats", "start")} | {
     "menu": "help"
 }
 """Words that are understood without their slash. None of them changes a game."""
+BACKING_OUT = later("cancel, never mind, nvm, no, nothing, stop, oops, forget it")
 PROMPT_STANDS_FOR = 300
 """Seconds. After that, only a reply to the prompt is taken as the question."""
 MAX_QUOTED = 200
@@ -61,7 +63,8 @@ def _played(context: TextContext, groups: list[Group]) -> bool:
             _("You have a turn in more than one game. Reply to the one you mean, or tap its button.")
         )
     if not hits:
-        if open_turns and looks_like_a_move(text):
+        answering = any(questions.open_to(context, group) for group in groups)
+        if open_turns and looks_like_a_move(text) and not answering:
             raise BotRefusal(
                 _("Your turn has no such button. Tap one of its own, or send /hand to see it again.")
             )
@@ -114,7 +117,7 @@ def _tap(context: TextContext, data: str) -> None:
 
 def _asked_for(context: TextContext, groups: list[Group], *, replying: bool) -> CommandContext | None:
     """The answer or the question, if this text is one that the bot is waiting for."""
-    found = []
+    text, found = context.request.text, []
     for group in groups:
         match = matches.in_progress(group)
         player = match.players.get(context.user)
@@ -125,8 +128,14 @@ def _asked_for(context: TextContext, groups: list[Group], *, replying: bool) -> 
                 match.game.id, player.prompted_at
             )
             just_prompted = not replying and context.uow.now - player.prompted_at < PROMPT_STANDS_FOR
-            found += [("ask", group)] if to_the_prompt or just_prompted else []
+            if (to_the_prompt or just_prompted) and not may_tell_a_vote(text):
+                found.append(("cancel" if _backs_out(context) else "ask", group))
     return as_command(context, found[0][0], group=found[0][1].id) if len(found) == 1 else None
+
+
+def _backs_out(context: TextContext) -> bool:
+    said = as_label(context.request.text)
+    return said in map(as_label, f"{BACKING_OUT}, {context.words(BACKING_OUT)}".split(","))
 
 
 def _offered_to_send(context: TextContext, groups: list[Group]) -> bool:
