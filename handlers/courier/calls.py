@@ -11,6 +11,7 @@ from handlers.storage.keys import Destination, PrivateChat
 from handlers.storage.ledger import ChatLedger, Shown
 from handlers.views.screen import Screen
 from handlers.views.text import split
+from handlers.views.words import words
 from infra.queue.base import MAX_DELAY
 from infra.telegram.errors import BotRemoved, MessageGone, PersonGone, Rejected, Upgraded
 from infra.telegram.messages import Message, Messenger
@@ -66,8 +67,9 @@ class Reconciler:
         topic: int | None,
         state: ChatLedger,
         screens: Sequence[Screen],
+        language: str,
     ) -> None:
-        self._messenger, self._now = messenger, now
+        self._messenger, self._now, self._language = messenger, now, language
         self._chat, self._topic, self._state = chat, topic, state
         self._private = isinstance(chat, PrivateChat)
         self._parts = [
@@ -151,8 +153,9 @@ class Reconciler:
             self._forget(part.key)
 
     async def _remove(self, message_id: int) -> None:
+        _ = words(self._language)
         try:
-            await self._messenger.remove(self._chat.id, message_id)
+            await self._messenger.remove(self._chat.id, message_id, _("⌛ This message is out of date."))
         except (Rejected, Upgraded, BotRemoved) as refusal:
             log.warning("A stale message stays: %s", refusal)
         self._state.retired.remove(message_id)

@@ -7,10 +7,11 @@ from handlers.courier.calls import Call, Reconciler, retire
 from handlers.courier.lane import LaneState
 from handlers.courier.pacing import Pacer
 from handlers.games.drawing import screens_of
-from handlers.storage.chats import Group
+from handlers.storage.chats import ChatRecord, Group, Person
 from handlers.storage.keys import Destination, GroupChat
 from handlers.storage.ledger import ChatLedger
 from handlers.views.screen import Screen
+from handlers.views.words import ENGLISH
 from infra.queue.base import MAX_DELAY
 from infra.telegram import errors
 from infra.telegram.messages import Messenger
@@ -60,10 +61,18 @@ class Delivery:
                 self._topic if chat == self._home else None,
                 ledger.of(chat),
                 wanted.get(chat, ()),
+                self._language(record, chat),
             )
             for chat in dict.fromkeys([*wanted, *ledger.destinations])
             if chat not in skipped
         }
+
+    def _language(self, record: ChatRecord, chat: Destination) -> str:
+        if chat.id in self._players:
+            return self._players[chat.id].language
+        if isinstance(record, Group):
+            return record.settings.language
+        return record.language if isinstance(record, Person) else ENGLISH
 
     def _set_aside_unreachable(self, group: Group) -> set[Destination]:
         """Returns the players who cannot be written to. What they were shown is deleted if they return."""
@@ -180,5 +189,5 @@ class Delivery:
 
 
 def _is_idle(state: ChatLedger, now: float) -> bool:
-    has_work = state.screens or state.retired or state.rejected or state.failures
+    has_work = state.screens or state.temporary or state.retired or state.rejected or state.failures
     return not has_work and max(state.paid_until, state.held_until) <= now

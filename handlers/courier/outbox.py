@@ -4,9 +4,11 @@ import logging
 from collections.abc import Iterator
 from functools import partial
 
+from handlers.courier import temporary
 from handlers.courier.calls import Call
 from handlers.courier.compose import compose, excuse_for
 from handlers.courier.pacing import Pacer, Urgency
+from handlers.games.groups import is_over
 from handlers.storage.chats import ChatRecord, Group
 from handlers.storage.keys import GroupChat
 from handlers.storage.ledger import Ledger
@@ -56,6 +58,7 @@ class Outbox:
                 self._leave(number, error)
             except Damaged:
                 self.bury(number)
+        self._drop_stale()
 
     @property
     def is_empty(self) -> bool:
@@ -112,6 +115,15 @@ class Outbox:
                 urgency, asker = (Urgency.REPLY, item.asker) if in_group else (Urgency.REVEAL, None)
                 held = item.not_before if isinstance(item, TextMessage) else 0
                 yield Call(urgency, send, asker, partial(self.finish, number), item.topic, held)
+
+    def _drop_stale(self) -> None:
+        texts = {number: item for number, item in self.messages.items() if isinstance(item, TextMessage)}
+        for number, item in list(texts.items()):
+            if item.stands_for and is_over(self._uow, item.stands_for):
+                self.finish(number)
+                del texts[number]
+        being_edited = {item.replaces[1] for item in texts.values() if item.replaces}
+        temporary.retire_stale(self._uow, self._ledger.of(self._chat.destination), being_edited)
 
     def _has_failed_upload(self, number: int, item: OutboxMessage) -> bool:
         return number in self._ledger.attempts and item.kind in ("chart", "export")
@@ -193,11 +205,13 @@ class Outbox:
         chat = self._chat.destination.id
         if isinstance(item, TextMessage) and item.replaces and item.replaces[0] == chat:
             try:
-                await messenger.edit(chat, item.replaces[1], part)
+                await messenger.edit(chat, message_id := item.replaces[1], part)
             except Upgraded:
                 raise MessageGone from None
         else:
-            await messenger.send(chat, part, item.topic)
+            message_id = await messenger.send(chat, part, item.topic)
+        if isinstance(item, TextMessage):
+            temporary.note(self._ledger.of(self._chat.destination), message_id, item.stands_for)
 
     def _has_outlived_its_topic(self, item: OutboxMessage) -> bool:
         """Nobody reopens a topic for a game that is over, so its last messages go to General."""

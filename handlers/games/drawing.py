@@ -24,10 +24,12 @@ def screens_of(uow: UnitOfWork, group: Group, shown: Container[str] = ()) -> lis
         return []
     view = game_view(uow, group, match.game, shown)
     in_the_group = () if group.removed else group_screens(view)
-    found = [replace(screen, copy_asked_by=match.copy_asked_by) for screen in in_the_group]
+    # New buttons arrive under the finger, where the second half of a double tap would hit them.
+    moment = uow.services.reaction_time
+    steady_at = match.tapped_at + moment if match.game.in_lobby else 0
+    found = [replace(each, copy_asked_by=match.copy_asked_by, not_before=steady_at) for each in in_the_group]
     for player in _player_views(view, match):
-        # New buttons arrive under the finger, where the second half of a double tap would hit them.
-        steady_at = match.players[player.id].last_tap_at + uow.services.reaction_time
+        steady_at = match.players[player.id].last_tap_at + moment
         found += [
             replace(screen, not_before=steady_at) if screen.buttons else screen
             for screen in private_screens(view, player)

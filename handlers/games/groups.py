@@ -4,6 +4,7 @@ from handlers.games import matches
 from handlers.storage.chats import Group
 from handlers.storage.keys import GroupLane
 from handlers.storage.outbox import RetentionJob
+from handlers.storage.period import Period
 from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views.words import Words, words
 
@@ -15,6 +16,11 @@ def by_id(uow: UnitOfWork, group_id: int) -> Group:
 def of_chat(uow: UnitOfWork, chat: int) -> Group:
     group = by_id(uow, chat)
     return by_id(uow, group.continues) if group.continues else group
+
+
+def is_over(uow: UnitOfWork, period: Period) -> bool:
+    group = uow.groups.get_if_readable(GroupLane(period.group))
+    return not (group and group.match and group.match.is_in(period.game, period.step))
 
 
 def words_of(uow: UnitOfWork, group: Group) -> Words:

@@ -8,6 +8,7 @@ from core.state.options import Options
 from handlers.games.ratings import StandInRatings
 from handlers.storage.chats import Group
 from handlers.storage.games import FinishedGame, FinishedRound
+from handlers.storage.keys import PersonLane
 from handlers.storage.match import Match
 from handlers.storage.outbox import GameMessage, RetentionJob
 from handlers.storage.unit_of_work import UnitOfWork
@@ -44,6 +45,7 @@ def play(uow: UnitOfWork, group: Group, move: moves.Move) -> bool:
         return False
     before, match.game = match.game, game
     _keep_up(match, before, uow.now)
+    _have_private_chats_tidied(uow, match)
     for reveal in reveals:
         uow.finished_rounds.put(FinishedRound(reveal=reveal), group.lane, game.id, reveal.number)
         uow.outbox.add(
@@ -77,6 +79,13 @@ def _keep_up(match: Match, before: Game, now: float) -> None:
         match.phase_began = now
         for player in match.players.values():
             player.asked_again_at = player.prompted_at = None
+
+
+def _have_private_chats_tidied(uow: UnitOfWork, match: Match) -> None:
+    """Replies in a private chat belong to its own lane, which would not hear that the game has moved on."""
+    for user, step in [each for each in match.to_tidy if not match.is_in(match.game.id, each[1])]:
+        match.to_tidy.remove((user, step))
+        uow.wakes.add(PersonLane(user))
 
 
 def _step(game: Game) -> tuple[int, str, int] | None:

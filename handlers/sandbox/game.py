@@ -52,6 +52,11 @@ def board_in(group: Chat) -> Message | None:
     return _live(group, BOARD)
 
 
+def lacks_people(board: Message) -> bool:
+    """Only the notice that asks for a person has nothing but Join and Menu."""
+    return len(board.buttons) == len(BOARD)
+
+
 def is_on(group: Chat) -> bool:
     """Also in the moment between one board losing its buttons and the next arriving."""
     if _live(group, LOBBY) or board_in(group):

@@ -82,6 +82,8 @@ def _in_the_game(room: Room, by_hand: list[Player]) -> Hint:
     board = game.board_in(room.group)
     if board and (add := button_of(board, "add")):
         return _point("The game is short of players. Tap Join or Add stand-in in the group.", add)
+    if board and game.lacks_people(board) and (join := button_of(board, "join")):
+        return _point("Only stand-ins are left. Tap Join in the group.", join)
     if resume := game.resume_button(room.group):
         return _point("The game is paused. Tap Resume in the group.", resume)
     if waiting := [player for player in room.players if player.turn]:

@@ -71,6 +71,7 @@ class AddedCards(Record):
     LIFETIME = Lifetime(DAY, Since.CREATED)
 
     author: int = 0
+    deck_version: int = 0
     lines: list[AddedLine] = Field(default_factory=list)
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from core.model import Model
 from handlers.storage import upgrades
 from handlers.storage.keys import Destination, GroupChat, PrivateChat
+from handlers.storage.period import Period
 from handlers.storage.record import DAY, Lifetime, Record, Since
 
 
@@ -21,6 +22,8 @@ class Shown(Model):
 
 class ChatLedger(Model):
     screens: dict[str, Shown] = Field(default_factory=dict)
+    temporary: dict[int, Period] = Field(default_factory=dict)
+    """By message id, oldest first: outbox messages that stand only for a while."""
     retired: list[int] = Field(default_factory=list)
     """Messages that have yet to be deleted."""
     rejected: dict[str, tuple[int, float]] = Field(default_factory=dict)

@@ -4,6 +4,9 @@ from pydantic import Field
 
 from core.model import CardId, Model
 from core.state.game import Game
+from handlers.storage.period import WHOLE_GAME
+
+MOST_TO_TIDY = 48
 
 
 class Player(Model):
@@ -48,8 +51,26 @@ class Match(Model):
     """How often a command was answered by sending its notice again."""
     copy_asked_by: int = 0
     """Who last asked for either. The copy comes out of their share of the group's allowance."""
+    tapped_at: float = 0
+    """When a tap in the group last brought up the lobby or one of its notices."""
+    clock_switched_at: float = 0
+    """When the last pause or resume was asked for."""
+    to_tidy: list[tuple[int, str]] = Field(default_factory=list)
+    """People with a private question or menu about this game, each with the step that it stands for."""
     tastes: dict[CardId, float] | None = None
     """What the group's votes have added to this game's ratings. It is copied here once a stand-in plays."""
+
+    @property
+    def step(self) -> str:
+        if current := self.game.round:
+            return f"{current.number}{current.phase.name}"
+        return f"after {self.game.rounds_played}" if self.game.started else "lobby"
+
+    def is_in(self, game: str, step: str) -> bool:
+        return game == self.game.id and not self.game.ending and step in (WHOLE_GAME, self.step)
+
+    def tidy_later(self, user: int, step: str) -> None:
+        self.to_tidy = list(dict.fromkeys([*self.to_tidy, (user, step)]))[-MOST_TO_TIDY:]
 
     def show_board_again(self, asker: int) -> None:
         self.board_copies, self.copy_asked_by = self.board_copies + 1, asker

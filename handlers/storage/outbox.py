@@ -8,6 +8,7 @@ from core.model import Model
 from handlers.storage import upgrades
 from handlers.storage.chats import ChatRecord
 from handlers.storage.keys import Lane
+from handlers.storage.period import Period
 from handlers.storage.record import DAY, Lifetime, Record, Since
 from handlers.storage.repository import Repository, Tracker
 from handlers.storage.requests import File, Request
@@ -30,6 +31,8 @@ class TextMessage(Model):
     essential: bool = False
     """It says what became of something that was sent. In a flood it is merged with others, never dropped."""
     not_before: float = 0
+    stands_for: Period | None = None
+    """It is a question or a menu, which is deleted when this is over."""
 
     @property
     def mergeable(self) -> bool:

@@ -15,6 +15,7 @@ from handlers.storage.chats import ChatRecord, Group, Person
 from handlers.storage.keys import GroupLane
 from handlers.storage.match import Match
 from handlers.storage.outbox import TextMessage
+from handlers.storage.period import Period
 from handlers.storage.requests import Command, Event, Request, Tap, Text
 from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views.names import Names
@@ -161,6 +162,14 @@ class RequestContext(Generic[R_co]):
         return Claim(self.group.id, self.game.id)
 
     @property
+    def this_game(self) -> Period:
+        return Period(self.group.id, self.game.id)
+
+    @property
+    def this_step(self) -> Period:
+        return Period(self.group.id, self.game.id, self.match.step)
+
+    @property
     def names(self) -> Names:
         match = self.group.match
         return self.noting(Names.of(public_game(match.game), match.waiting) if match else Names({}))
@@ -194,12 +203,11 @@ class RequestContext(Generic[R_co]):
     ) -> None:
         self.send(TextMessage(text=text, buttons=buttons, prompt=prompt, essential=essential))
 
-    def show(self, message: Message) -> None:
+    def show(self, message: Message, stands_for: Period | None = None) -> None:
         """Turn the tapped message into this one. After a command it is a new message."""
+        tapped = self.tap.message if self.tap else None
         self.send(
-            TextMessage(
-                text=message.text, buttons=message.buttons, replaces=self.tap.message if self.tap else None
-            )
+            TextMessage(text=message.text, buttons=message.buttons, replaces=tapped, stands_for=stands_for)
         )
 
     def acknowledge(self, markup: str, *, alert: bool = False, essential: bool = False) -> None:
@@ -223,12 +231,25 @@ class RequestContext(Generic[R_co]):
         """For what a notice in the group will say. A command has that notice sent again."""
         if self.tap is None:
             self.match.show_notice_again(self.user)
+        else:
+            self.match.tapped_at = self.uow.now
         self.acknowledge_elsewhere(markup)
 
     def send(self, message: TextMessage) -> None:
         message.topic, message.asker = self.request.origin.topic, self.user
         message.about = sorted({*message.about, *self._named})
-        self.uow.outbox.add(self.here, message)
+        if self.tap and message.buttons and not message.replaces:
+            # They would arrive under the finger, where the second half of a double tap would hit them.
+            message.not_before = self.uow.now + self.uow.services.reaction_time
+        if self.private:
+            self.send_in_private(message)
+        else:
+            self.uow.outbox.add(self.group, message)
+
+    def send_in_private(self, message: TextMessage) -> None:
+        if period := message.stands_for:
+            matches.in_progress(groups.by_id(self.uow, period.group)).tidy_later(self.user, period.step)
+        self.uow.outbox.add(self.person, message)
 
 
 AnyContext = RequestContext[Request]

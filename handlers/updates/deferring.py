@@ -7,6 +7,7 @@ from core.refusals import Reason, RulesRefusal
 from handlers.buttons import NO_GAME, Claim
 from handlers.storage.chats import Group
 from handlers.storage.outbox import TextMessage
+from handlers.storage.period import Period
 from handlers.storage.requests import DeferredRequest, Sender
 from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext, number
 from handlers.views.names import Names
@@ -38,7 +39,11 @@ def ask(context: CommandContext, question: str, choices: Sequence[Choice]) -> No
     """The command goes on when its sender taps a choice."""
     kept = _keep(context)
     cancel = NO_GAME.button(context.words("✖️ Cancel"), TAKE_UP, f"{kept}.{CANCEL}")
-    context.reply(question, rows([*(_button(choice, kept) for choice in choices), cancel], 1))
+    buttons = rows([*(_button(choice, kept) for choice in choices), cancel], 1)
+    group, *others = {choice.group.id: choice.group for choice in choices}.values()
+    match = None if others else group.live_match
+    period = Period(group.id, match.game.id, match.step) if match else None
+    context.send(TextMessage(text=question, buttons=buttons, stands_for=period))
 
 
 def titles(context: AnyContext, groups: Sequence[Group]) -> list[str]:

@@ -11,6 +11,8 @@ from handlers.views.text import lines, typed
 from handlers.views.words import Words
 
 MAX_QUOTED = 30
+FILLERS = {"game", "to", "points", "with", "and", "deck", "please"}
+"""As in "/new game to 10 points"."""
 
 
 def read_options(_: Words, settings: GroupSettings, text: str) -> Options:
@@ -26,7 +28,7 @@ def read_options(_: Words, settings: GroupSettings, text: str) -> Options:
             decks.append(word)
         elif word in rules_for(settings):
             rules.add(HouseRule(word))
-        else:
+        elif word not in FILLERS:
             raise BotRefusal(_unknown(_, settings, word))
     if not MIN_TARGET <= target <= MAX_TARGET:
         raise BotRefusal(_("The target score is from {low} to {high}.", low=MIN_TARGET, high=MAX_TARGET))

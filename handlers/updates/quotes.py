@@ -3,6 +3,7 @@
 from handlers import buttons
 from handlers.storage.chats import Group
 from handlers.storage.keys import PrivateChat
+from handlers.storage.ledger import Shown
 from handlers.storage.questions import Exchange
 from handlers.storage.requests import Command, Quote, Text
 from handlers.updates.context import AnyContext
@@ -25,18 +26,24 @@ def screen_quoted(context: AnyContext, group: Group) -> str | None:
     """The key of the group's screen that is replied to, if it is one that still stands."""
     if (quote := quote_of_ours(context)) is None:
         return None
-    ledger = context.uow.ledgers.get_if_readable(group.lane)
-    screens = (
-        ledger.of(PrivateChat(context.user) if context.private else group.destination).screens
-        if ledger
-        else {}
-    )
+    screens = _screens_here(context, group)
     for key, shown in screens.items():
         if quote.message in shown.messages:
             return key.rstrip("+")
     # The courier notes a message just after sending it, and a quick reply can come between.
     is_newest = all(quote.message > number for shown in screens.values() for number in shown.messages)
     return _unnoted_question(context, group, quote, known=set(screens)) if is_newest else None
+
+
+def is_from_before(context: AnyContext, group: Group, key: str) -> bool:
+    """Whether this replies to a message of ours that is older than that screen, and so means another."""
+    if (quote := quote_of_ours(context)) is None:
+        return False
+    if shown := _screens_here(context, group).get(key):
+        return quote.message < min(shown.messages)
+    # The courier has yet to note it, so only its buttons can tell.
+    claims = [data[1] for data in map(buttons.read, quote.buttons) if data]
+    return not any(key.startswith(f"{claim.game}:") for claim in claims)
 
 
 def question_quoted(context: AnyContext, group: Group) -> int | None:
@@ -58,6 +65,15 @@ def exchanges_of(context: AnyContext, group: Group) -> list[Exchange]:
 
 def _quote(context: AnyContext) -> Quote | None:
     return context.request.quote if isinstance(context.request, Command | Text) else None
+
+
+def _screens_here(context: AnyContext, group: Group) -> dict[str, Shown]:
+    ledger = context.uow.ledgers.get_if_readable(group.lane)
+    return (
+        ledger.of(PrivateChat(context.user) if context.private else group.destination).screens
+        if ledger
+        else {}
+    )
 
 
 def _key(group: Group, question: int) -> str:

@@ -87,7 +87,7 @@ def _once(uow: UnitOfWork, request: Request) -> Answer | None:
     if request.update in handled or double_taps.repeats_the_last(context, handled):
         return _repeat(context)
     if double_taps.hit_a_new_button(context, handled):
-        context.toast(context.words("That button has only just appeared. Tap it again if you mean it."))
+        context.toast(context.words("That was a double tap, so I counted it once."))
         return context.tap.answer if context.tap else None
     answer = carry_out(uow, request)
     if uow.changed:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from core.state.game import MIN_SEATS, Status
+from core.state.game import MIN_SEATS, Status, is_stand_in
 from handlers.views.board import absent, menu_button, resume_button
 from handlers.views.game_view import GameView, PlayerView
 from handlers.views.lobby import join_button, stand_in_button
@@ -11,6 +11,7 @@ from handlers.views.names import group_title
 from handlers.views.screen import Screen
 from handlers.views.text import paragraphs
 from handlers.views.words import Words
+from infra.telegram.messages import Keyboard
 
 
 def in_the_group(view: GameView) -> Iterator[Screen]:
@@ -88,11 +89,11 @@ def _before_starting(view: GameView) -> Iterator[Screen]:
 
 def _short_of_players(view: GameView) -> Screen:
     _ = view.words
-    text = paragraphs(
-        short_handed(_),
-        _("It goes on by itself when someone joins or comes back, or you can add a stand-in."),
-        absent(view),
-    )
-    buttons = (join_button(view), stand_in_button(view)), (resume_button(view), menu_button(view))
+    advice = _("It goes on by itself when someone joins or comes back, or you can add a stand-in.")
+    buttons: Keyboard = (join_button(view), stand_in_button(view)), (resume_button(view), menu_button(view))
+    if not any(seat.present and not is_stand_in(seat.id) for seat in view.game.seats):
+        advice = _("It goes on by itself when someone joins.")
+        buttons = ((join_button(view), menu_button(view)),)
+    text = paragraphs(short_handed(_), advice, absent(view))
     key = f"{view.game.id}:pause:{view.game.rounds_played}"
     return Screen(view.chat, key, text, buttons, stage="pause", copies=view.board_copies + view.notice_copies)

@@ -258,7 +258,7 @@ class Turns:
             buttons,
             awaited=me in current.awaited,
             copies=self.player.copies,
-            revision=self.player.last_tap,
+            revision=self.player.last_tap + (view.game.wait.opened if view.game.wait else 0),
         )
 
     def _done(self, phase: PhaseName, text: str) -> Screen:

@@ -46,7 +46,6 @@ T = TypeVar("T")
 
 PROMPTLY = 2
 """Seconds."""
-EXPIRED = "⌛"
 
 _NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
 
@@ -126,12 +125,12 @@ class TelegramClient:
         with suppress(_AlreadySo):
             await self._as_html_or_plain(attempt, chat, message)
 
-    async def remove(self, chat: int, message_id: int) -> None:
+    async def remove(self, chat: int, message_id: int, instead: str) -> None:
         with suppress(MessageGone):
             try:
                 await self._call(self._bot.delete_message(chat, message_id), chat)
             except Rejected:
-                await self.edit(chat, message_id, Message(EXPIRED))
+                await self.edit(chat, message_id, Message(instead))
 
     async def answer(self, answer: Answer) -> None:
         text = answer.text and cut(answer.text, MAX_ANSWER)

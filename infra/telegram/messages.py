@@ -83,8 +83,8 @@ class Messenger(Protocol):
     async def edit(self, chat: int, message_id: int, message: Message) -> None:
         """A message that is already so counts as edited."""
 
-    async def remove(self, chat: int, message_id: int) -> None:
-        """Deletes it. One that is too old for that loses its text and buttons instead."""
+    async def remove(self, chat: int, message_id: int, instead: str) -> None:
+        """Deletes it. One that is too old for that loses its buttons, and says `instead`."""
 
     async def answer(self, answer: Answer) -> None:
         """Never raises: an answer that fails is not worth a retry."""

@@ -37,9 +37,9 @@ class Throttled:
         async with self._ticket():
             await self._messenger.edit(chat, message_id, message)
 
-    async def remove(self, chat: int, message_id: int) -> None:
+    async def remove(self, chat: int, message_id: int, instead: str) -> None:
         async with self._ticket():
-            await self._messenger.remove(chat, message_id)
+            await self._messenger.remove(chat, message_id, instead)
 
     async def answer(self, answer: Answer) -> None:
         await self._messenger.answer(answer)

@@ -73,7 +73,7 @@ class OneAtATime:
                 message.text, chat, message_id, reply_markup=keyboard(message), **STYLE
             )
 
-    async def remove(self, chat, message_id):
+    async def remove(self, chat, message_id, instead):
         async with self._turn(chat):
             await self._bot.delete_message(chat, message_id)
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from infra.queue.base import MAX_DELAY, QueueUnavailable
 from infra.simulator.api.faults import Fault
+from infra.simulator.api.limits import LONGEST_FLOOD_WAIT
 from infra.simulator.api.params import Upload
 from infra.store.base import Conflict, StoreUnavailable
-from infra.telegram.client import EXPIRED
 from infra.telegram.errors import MessageGone, Rejected, TelegramFailure, TryAgain
 from infra.telegram.meanings import failure_for
 from infra.telegram.messages import Message
@@ -93,12 +93,12 @@ class DirectMessenger:
     async def edit(self, chat, message_id, message):
         self._call("editMessageText", {"chat_id": chat, "message_id": message_id, **_content(message)})
 
-    async def remove(self, chat, message_id):
+    async def remove(self, chat, message_id, instead):
         with suppress(MessageGone):
             try:
                 self._call("deleteMessage", {"chat_id": chat, "message_id": message_id})
             except Rejected:
-                await self.edit(chat, message_id, Message(EXPIRED))
+                await self.edit(chat, message_id, Message(instead))
 
     async def answer(self, answer):
         self.rig.pause(effect=True)
@@ -128,6 +128,8 @@ class DirectMessenger:
             kind = rig.dice.choice(["429", "429", "500", "502", "garbled", "timeout"])
             acted = kind != "429" and rig.dice.random() < 0.5
             rig.telegram.faults.add(Fault(kind, acted, rig.dice.choice([1, 3, 9, 40])))
+        elif rig.happens("telegram_slow"):
+            rig.take_time(rig.dice.uniform(1, LONGEST_FLOOD_WAIT))
         chat = rig.telegram.chats.get(params.get("chat_id"))
         before = len(chat.history) if chat else 0
         status, body = rig.telegram.call(method, params)

@@ -138,6 +138,13 @@ class Rig(logging.Handler):
             this.effects += 1
             self._crash_point(this)
 
+    def take_time(self, seconds):
+        """A slow call, during which people and the other functions go on."""
+        end = self.time + seconds
+        while len(self.running) == 1 and self._do_first(("webhook", "clock", "player"), before=end):
+            pass
+        self.time = max(self.time, end)
+
     def wake(self, lane, body):
         waiting = self.lanes[lane]
         if not waiting:
@@ -176,11 +183,15 @@ class Rig(logging.Handler):
         # One event loop cannot run inside another, so a courier is overtaken only by the other functions.
         rivals = ("webhook", "clock", "player") + (() if this.kind == "courier" else ("courier",))
         for _ in range(self.dice.randint(1, 4)):
-            soon = [event for event in self._events if event[2] in rivals and event[0] < self.time + 3]
-            if soon:
-                self._events.remove(event := min(soon))
-                heapq.heapify(self._events)
-                self._do(event)
+            self._do_first(rivals, before=self.time + 3)
+
+    def _do_first(self, kinds, before):
+        """Returns whether an event of those kinds was due by then."""
+        if soon := [event for event in self._events if event[2] in kinds and event[0] < before]:
+            self._events.remove(event := min(soon))
+            heapq.heapify(self._events)
+            self._do(event)
+        return bool(soon)
 
     def _crash_point(self, this):
         self.counts["crash_points"] += 1

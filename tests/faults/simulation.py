@@ -18,6 +18,7 @@ ODDS = {
     "update_doubled": 0.1,
     "update_late": 0.1,
     "telegram_error": 0.05,
+    "telegram_slow": 0.02,
     "read_throttled": 0.01,
     "write_throttled": 0.03,
     "write_unconfirmed": 0.03,

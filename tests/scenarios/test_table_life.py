@@ -80,7 +80,7 @@ def test_a_game_short_of_players_pauses_after_the_round_and_resumes_by_itself(wo
     party.say(leaver, "/leave")
     party.play(stayer, "A")
     pause = party.chat.last
-    assert "needs at least 3" in party.tap(stayer, "Resume", pause).text
+    assert "needs 3 players" in party.tap(stayer, "Resume", pause).text
 
     party.tap(party.newcomer("Zed") if rescue == "Join" else stayer, rescue, pause)
 

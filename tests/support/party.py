@@ -28,8 +28,12 @@ def finger_on(message, label):
         if (button := message.button(label)) in buttons
     ]
 
+    was_newest = message is message.chat.last
+
     def under_it():
-        now = message if message.buttons and not message.deleted else message.chat.last
+        newest = message.chat.last
+        moved = was_newest and newest.buttons and newest is not message
+        now = newest if moved or message.deleted or not message.buttons else message
         rows = now.keyboard[::-1][rows_below:]
         return now, rows[0][int(across * len(rows[0]))] if rows else None
 

@@ -77,7 +77,9 @@ class Chat {
     if (view) {
       // Its buttons go at the bottom edge, so they show even if the message is taller than the screen.
       const scroll = this.find(".scroll");
-      scroll.scrollTop = view.node.getBoundingClientRect().bottom - scroll.getBoundingClientRect().bottom + MARGIN;
+      const offset = view.node.getBoundingClientRect().bottom - scroll.getBoundingClientRect().bottom + MARGIN;
+      // A list that is even a pixel from its end stops following new messages.
+      if (offset < -MARGIN) scroll.scrollTop = offset;
     }
     this.node.scrollIntoView({ inline: "nearest", block: "nearest" });
     (view ?? this).node.animate({ filter: ["brightness(1.25)", "none"] }, 500);

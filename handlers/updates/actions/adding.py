@@ -27,7 +27,8 @@ def add_cards(context: CommandContext) -> None:
         entries.append(AddedLine(text=card, outcome=outcome, number=len(cards)))
     if len(cards) > group.own_cards:
         save_own_deck(uow, group, cards)
-        uow.added_cards.put(AddedCards(author=context.user, lines=entries), group.lane, command.update)
+        added = AddedCards(author=context.user, deck_version=group.deck_version, lines=entries)
+        uow.added_cards.put(added, group.lane, command.update)
     report = added_report(_, command.update, entries)
     context.reply(report.text, report.buttons, essential=True)
 
@@ -40,10 +41,11 @@ def take_back(context: TapContext) -> None:
     added = uow.added_cards.edit(group.lane, number(update))
     refusal = _("Only whoever added a card, or an admin, can take it back.")
     context.require_admin(unless=added.author == context.user, refusal=refusal)
+    theirs = _still_there(context, added)
     chosen = [
         line
         for at, line in enumerate(added.lines)
-        if line.outcome is Outcome.ADDED and place in ("", str(at))
+        if line.outcome is Outcome.ADDED and fold(line.text) in theirs and place in ("", str(at))
     ]
     if not chosen:
         raise BotRefusal(_("That card is already gone."))
@@ -52,6 +54,16 @@ def take_back(context: TapContext) -> None:
         line.outcome = Outcome.TAKEN_BACK
     context.toast(_("Taken back."))
     context.show(added_report(_, number(update), added.lines))
+
+
+def _still_there(context: TapContext, added: AddedCards) -> set[str]:
+    """The deck's cards, folded, but for any that was removed and then added again by another /addcard."""
+    uow, group = context.uow, context.group
+    later = [
+        each for each in uow.added_cards.all_readable(group.lane) if each.deck_version > added.deck_version
+    ]
+    again = {fold(line.text) for each in later for line in each.lines if line.outcome is Outcome.ADDED}
+    return set(map(fold, own_deck(uow, group))) - again
 
 
 def _lines(text: str) -> list[str]:

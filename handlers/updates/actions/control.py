@@ -43,7 +43,7 @@ def skip_phase(context: AnyContext, current: Round) -> None:
 
 def pause(context: AnyContext) -> None:
     _require_host(context)
-    context.play(moves.Pause())
+    _switch_clock(context, moves.Pause())
     context.answer_with_notice(context.words("Done."))
 
 
@@ -51,15 +51,28 @@ def resume(context: AnyContext) -> None:
     _, game = context.words, context.game
     seated = game.is_present(context.user)
     context.require_admin(unless=seated, refusal=_("Only a player or an admin can resume."))
-    if not context.play(moves.Resume(context.user if seated else None)):
+    if game.short_handed and not game.paused_at:
+        context.answer_with_notice(notices.short_handed(_))
+        return
+    if not _switch_clock(context, moves.Resume(context.user if seated else None)):
         raise BotRefusal(_("The game is not paused."))
     if context.game.short_handed:
-        context.acknowledge(notices.too_few_to_start(_))
+        context.answer_with_notice(notices.short_handed(_))
         return
     context.announce(context.group_words("▶️ The game was resumed."))
     context.acknowledge_elsewhere(_("Done."))
     for seat in context.game.awaited():  # Their phones must ring, or the turn runs out unseen.
         send_turn_again(context.match, seat, context.uow.now)
+
+
+def _switch_clock(context: AnyContext, move: moves.Pause | moves.Resume) -> bool:
+    """Returns whether it changed. One that was sent before the last switch must not undo that."""
+    match = context.match
+    if (changed := context.play(move)) and context.sent_before(match.clock_switched_at):
+        raise BotRefusal(context.words("The game has moved on since you sent that, so I did not use it."))
+    if changed:
+        match.clock_switched_at = context.request.sent_at or context.uow.now
+    return changed
 
 
 def kick(context: CommandContext) -> None:
@@ -99,7 +112,8 @@ def _kick_or_offer(context: AnyContext, chosen: int | None) -> str | None:
     if not choices:
         raise BotRefusal(_("There is nobody to remove."))
     question = _("Who should be removed from the game in {group}?", group=group_title(_, group.title))
-    context.show(Message(question, (*rows(choices, 2), (claim.button(_("✖️ Cancel"), "kick", "no"),))))
+    cancel = claim.button(_("✖️ Cancel"), "kick", "no")
+    context.show(Message(question, (*rows(choices, 2), (cancel,))), context.this_game)
     return None
 
 

@@ -23,6 +23,7 @@ def new_game(context: AnyContext) -> None:
         return
     options = read_options(context.words, group.settings, asked_for)
     matches.open_lobby(context.uow, group, context.user, options, request.origin.topic, request.sent_at)
+    _note_tap(context)
     _ask_for_seat(context)
 
 
@@ -40,6 +41,7 @@ def rematch(context: TapContext) -> None:
         raise MustWait(group.lane, members=others)
     matches.open_lobby(uow, group, context.user, before.options, context.request.origin.topic)
     match = matches.in_progress(group)
+    _note_tap(context)
     for seat in [seat for seat in before.seats if seat.present][: match.game.options.seats]:
         if is_stand_in(seat.id):
             matches.play(uow, group, moves.AddStandIn())
@@ -130,6 +132,11 @@ def remove_stand_in(context: AnyContext) -> None:
     context.toast(context.words("A stand-in got up."))
 
 
+def _note_tap(context: AnyContext) -> None:
+    if context.tap:
+        matches.in_progress(context.group).tapped_at = context.uow.now
+
+
 def _require_a_say(context: AnyContext) -> None:
     if not context.game.is_present(context.user) and context.user != context.game.host:
         raise RulesRefusal(Reason.NOT_PLAYING)
@@ -143,6 +150,7 @@ def _show_game_in_progress(context: AnyContext, *, with_options: bool = False) -
     again = context.tap is None or context.uow.now - match.board_asked_at >= BOARD_AGAIN_AFTER
     if again:
         match.show_board_again(context.user)
+        _note_tap(context)
         match.board_asked_at = context.uow.now if context.tap else match.board_asked_at
     if context.request.origin.topic != match.topic:
         context.acknowledge(_("A game is already on, in another topic."))

@@ -22,12 +22,12 @@ def send(context: TapContext) -> None:
         return
     menu = _menu(context, words(person.language))
     people.link(context.uow, context.group, person)
-    context.uow.outbox.add(person, TextMessage(text=menu.text, buttons=menu.buttons))
+    context.send_in_private(TextMessage(text=menu.text, buttons=menu.buttons, stands_for=context.this_game))
     context.toast(context.words("The menu is in our private chat."))
 
 
 def show(context: TapContext) -> None:
-    context.show(_menu(context, context.words))
+    context.show(_menu(context, context.words), context.this_game)
 
 
 def skip(context: TapContext) -> None:
@@ -75,7 +75,7 @@ def end(context: TapContext) -> None:
 def _confirm(context: TapContext, question: str, yes: str) -> None:
     claim, cancel = context.game_claim, context.words("✖️ Cancel")
     buttons = (claim.button(yes, context.request.verb, CONFIRMED),), (claim.button(cancel, "menu"),)
-    context.show(Message(question, buttons))
+    context.show(Message(question, buttons), context.this_game)
 
 
 def _redraw(context: TapContext) -> None:

@@ -5,6 +5,8 @@ from core.refusals import Reason, RulesRefusal
 from core.state.options import MAX_TARGET, MIN_TARGET, HouseRule, Options, Pace
 from handlers.buttons import Claim
 from handlers.games import matches
+from handlers.storage.outbox import TextMessage
+from handlers.storage.period import Period
 from handlers.updates.context import AnyContext, BotRefusal, TapContext, number
 from handlers.views import settings as view
 from handlers.views.options import decks_for, rules_for
@@ -43,12 +45,16 @@ def change(context: TapContext) -> None:
             group.settings.defaults = options
     if setting != "show":
         context.toast(context.words("Saved."))  # The panel may have to wait for the group's allowance.
-    context.show(_panel(context, scope))
+    context.show(_panel(context, scope), _period(context, scope))
 
 
 def _open(context: AnyContext, scope: str) -> None:
     panel = _panel(context, scope)
-    context.reply(panel.text, panel.buttons)
+    context.send(TextMessage(text=panel.text, buttons=panel.buttons, stands_for=_period(context, scope)))
+
+
+def _period(context: AnyContext, scope: str) -> Period | None:
+    return context.this_step if scope == LOBBY else None
 
 
 def _panel(context: AnyContext, scope: str) -> Message:

@@ -8,10 +8,11 @@ from handlers.storage.keys import PrivateChat
 from handlers.storage.match import Match
 from handlers.storage.requests import Tap
 from handlers.updates import deferring, quotes
-from handlers.updates.actions import questions, turns
-from handlers.updates.context import BotRefusal, CommandContext, TextContext, as_command
+from handlers.updates.actions import lobby, questions, turns
+from handlers.updates.context import Action, BotRefusal, CommandContext, TextContext, as_command
 from handlers.updates.labels import as_label, looks_like_a_move, may_tell_a_vote
 from handlers.views.board import board_key
+from handlers.views.screen import Screen
 from handlers.views.text import escaped, one_line, paragraphs, shortened, typed
 from handlers.views.turns import prompt_key
 from handlers.views.words import later
@@ -20,6 +21,7 @@ BARE_COMMANDS = {name: name for name in ("help", "rules", "score", "hand", "stat
     "menu": "help"
 }
 """Words that are understood without their slash. None of them changes a game."""
+TYPABLE: dict[str, Action[Tap]] = {**turns.BUTTONS, "ask": questions.prompt, "back": lobby.come_back}
 BACKING_OUT = later("cancel, never mind, nvm, no, nothing, stop, oops, forget it")
 PROMPT_STANDS_FOR = 300
 """Seconds. After that, only a reply to the prompt is taken as the question."""
@@ -42,6 +44,8 @@ def in_private(context: TextContext) -> CommandContext | None:
         return as_command(context, "deck")
     if name := BARE_COMMANDS.get(as_label(text.rstrip("?")) or text.replace("?", "help")):
         return as_command(context, name, text="")
+    if text and any(verb == "birthday" for verb, __ in quotes.buttons_quoted(context)):
+        return as_command(context, "birthday")
     playing = people.playing_in(context.uow, context.person) if text else []
     quoted = [group for group in playing if quotes.screen_quoted(context, group)]
     if _played(context, quoted or playing):
@@ -69,10 +73,14 @@ def _played(context: TextContext, groups: list[Group]) -> bool:
                 _("Your turn has no such button. Tap one of its own, or send /hand to see it again.")
             )
         return False
-    group, data = hits[0]
+    group, (screen, data) = hits[0]
     match = matches.in_progress(group)
     if context.sent_before(_turn_shown_at(context, match)):
         raise BotRefusal(_("The game has moved on since you sent that, so I did not use it."))
+    if quotes.is_from_before(context, group, screen.key):
+        raise BotRefusal(
+            _("That replies to an earlier message, so I did not use it. Your turn is further down.")
+        )
     _tap(context, data)
     return True
 
@@ -84,17 +92,15 @@ def _turn_shown_at(context: TextContext, match: Match) -> float:
     return match.phase_began if has_moved_in_this_phase else max(match.phase_began, held_until)
 
 
-def _open_turn(context: TextContext, group: Group) -> dict[str, str]:
-    """The data of each button of their turn, by its label."""
+def _open_turn(context: TextContext, group: Group) -> dict[str, tuple[Screen, str]]:
+    """The screen and data of each button that can be typed, by its label."""
     return {
-        label: button.data
+        label: (screen, button.data)
         for screen in screens_of(context.uow, group)
         if screen.destination == PrivateChat(context.user)
         for row in screen.buttons
         for button in row
-        if button.data
-        and button.data.partition(":")[0] in (*turns.BUTTONS, "ask")
-        and (label := as_label(button.label))
+        if button.data and button.data.partition(":")[0] in TYPABLE and (label := as_label(button.label))
     }
 
 
@@ -110,7 +116,7 @@ def _tap(context: TextContext, data: str) -> None:
         argument=argument,
     )
     tapping = context.continue_as(tap)
-    turns.BUTTONS.get(verb, questions.prompt)(tapping)
+    TYPABLE[verb](tapping)
     if tapping.tap and tapping.tap.answer.text:
         context.reply(escaped(tapping.tap.answer.text))
 
@@ -145,7 +151,7 @@ def _offered_to_send(context: TextContext, groups: list[Group]) -> bool:
     picking = [
         group
         for group in groups
-        if "ask" in {data.partition(":")[0] for data in _open_turn(context, group).values()}
+        if "ask" in {data.partition(":")[0] for __, data in _open_turn(context, group).values()}
     ]
     if not (games := judging or picking):
         return False
@@ -163,5 +169,8 @@ def _offered_to_send(context: TextContext, groups: list[Group]) -> bool:
             deferring.Choice(title or _("📨 Send it"), group)
             for group, title in zip(games, titles, strict=True)
         ]
-    deferring.ask(as_command(context, name), paragraphs(f"“{text}”", question), choices)
+    aside = (
+        _("To vote, send just A or B.") if name == "ask" and may_tell_a_vote(context.request.text) else None
+    )
+    deferring.ask(as_command(context, name), paragraphs(f"“{text}”", question, aside), choices)
     return True

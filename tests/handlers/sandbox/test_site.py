@@ -43,7 +43,8 @@ def act(client, room):
 
 
 def post(chat, text, *data, edit=None):
-    markup = {"inline_keyboard": [[{"text": "ក", "callback_data": each} for each in data]]}
+    buttons = [{"text": "ក", "url" if "://" in each else "callback_data": each} for each in data]
+    markup = {"inline_keyboard": [buttons]}
     params = {"chat_id": chat.id, "text": text, "reply_markup": markup, "parse_mode": "HTML"}
     method = "editMessageText" if edit else "sendMessage"
     assert chat.cloud.call(method, params | {"message_id": edit and edit.id})[0] == 200
@@ -52,7 +53,8 @@ def post(chat, text, *data, edit=None):
 
 def post_board(room, *awaited, extra=(), edit=None):
     mentions = "".join(f' <a href="tg://user?id={player.person.id}">x</a>' for player in awaited)
-    return post(room.group, f"Board{mentions}", *extra, "join:g:1:0:", "menu:g:1:0:", edit=edit)
+    buttons = *extra, "https://t.me/PoisonBot", "join:g:1:0:", "menu:g:1:0:"
+    return post(room.group, f"Board{mentions}", *buttons, edit=edit)
 
 
 @pytest.mark.parametrize(

@@ -184,6 +184,20 @@ async def test_a_game_that_is_short_of_players_points_at_a_stand_in(room):
     assert "short" not in next_step(room).text
 
 
+async def test_a_visitor_who_leaves_only_stand_ins_behind_is_told_to_join(room):
+    by_hand(room)
+    say(room, "/newgame")
+    for _ in range(2):
+        taken = (await room.telegram.until(lambda: room.lobby)).taken
+        await obey(room, "Tap Add stand-in")
+        await room.telegram.until(lambda taken=taken: room.lobby.taken > taken)
+    await obey(room, "Tap Start")
+    await room.telegram.until(lambda: game.board_in(room.group))
+    say(room, "/leave")
+    await obey(room, "Only stand-ins are left")
+    await hinted(room, "Your turn")
+
+
 @pytest.mark.parametrize("friends_joined", [False, True])
 async def test_playing_alone_leaves_the_visitor_with_three_stand_ins(room, friends_joined):
     if friends_joined:

@@ -41,6 +41,66 @@ def test_a_double_tap_on_a_month_picks_no_day(party):
     assert "31" in picker.labels
 
 
+def test_a_double_tap_does_not_hit_a_message_that_it_brings_up(world, party):
+    party.double_tap(party.host, "New game")
+    party.double_tap(party.host, "Settings")
+    party.say(party.host, "/newgame")
+    party.double_tap(party.host, "Start")
+    assert (len(party.game.seats), party.game.options.rules) == (1, ())
+
+    for person in [*party.people[2:], world.telegram.person("Zed")]:
+        party.tap(person, "Join")
+    party.say(party.host, "/newgame")
+    party.double_tap(party.host, "Start")
+    assert party.game.in_lobby
+
+    party.tap(party.host, "Start anyway")
+    party.say(party.host, "/endgame")
+    party.double_tap(party.host, "Rematch")
+    assert len(party.game.seats) == 3
+
+
+@pytest.mark.parametrize(("late", "newer"), [("/pause", "/resume"), ("/resume", "/pause")])
+def test_a_late_pause_or_resume_does_not_undo_a_newer_one(world, party, late, newer):
+    party.start().say(party.host, late)
+    party.host.say(party.chat, late)
+    [held_up] = world.telegram.take_updates()
+    world.wait(5)
+    party.say(party.admin, newer)
+    world.receive(held_up)
+    assert bool(party.game.paused_at) == (newer == "/pause")
+
+
+def test_a_pause_and_a_resume_in_one_backlog_both_count(world, party):
+    party.start()
+    for command in "/pause", "/resume":
+        party.host.say(party.chat, command)
+        world.time += 10
+    party.look()
+    assert not party.game.paused_at
+
+
+def test_a_label_in_reply_to_an_earlier_round_plays_nothing(party):
+    voter = party.start().play_until("v").pickers[-1]
+    ballot = party.turn(voter)
+    party.vote("A", "A", "B")
+    party.play(party.judge)
+    refusal = party.tell(voter, "3", reply_to=ballot)
+    assert "earlier message" in refusal.text
+    assert voter in party.awaited
+    party.tell(voter, "3", reply_to=refusal)
+    assert voter not in party.awaited
+
+
+def test_an_old_take_back_leaves_the_same_card_from_someone_else(party):
+    report = party.say(party.host, "/addcard Lick a bus")
+    party.tap(party.admin, "Clear", party.say(party.admin, "/deck"))
+    party.tap(party.admin, "Yes, clear it")
+    party.say(party.people[2], "/addcard Lick a bus")
+    assert "already gone" in party.tap(party.host, "Take back", report).text
+    assert party.own_cards == ["Lick a bus"]
+
+
 def test_two_who_type_skip_together_end_one_wait(world, party):
     party.start().say(party.admin, "/settings")  # The admins are now known, so neither has to wait.
     party.host.say(party.chat, "/skip")

@@ -101,6 +101,57 @@ def test_an_ended_game_waits_for_nobody(party, phase):
     assert not any(party.turn(person) for person in party.people)
 
 
+def test_a_question_about_a_vote_goes_with_that_vote(party):
+    voter = party.start().play_until("v").pickers[0]
+    offers = [party.tell(voter, f"Chatter {number}") for number in range(5)]
+    assert [offer.deleted for offer in offers] == [True, True, False, False, False]
+    for question in "First?", "Second?":
+        party.say(voter, f"/ask {question}")
+    offers += [party.tell(party.judge, "Hmm"), party.say(party.judge, "Well", reply_to=party.board)]
+    assert all("Cancel" in offer.labels for offer in offers)
+    party.vote("A", "A", "B")
+    assert all(offer.deleted for offer in offers)
+
+
+def test_the_lobbys_settings_go_at_the_start_and_the_groups_stay(party):
+    defaults = party.say(party.admin, "/settings")
+    panel = party.open().say(party.host, "/settings")
+    party.tap(party.host, "Start")
+    assert (panel.deleted, defaults.deleted) == (True, False)
+
+
+def test_menus_and_their_questions_last_until_the_game_ends_and_what_was_done_stays(party):
+    party.start().chat.add(watcher := party.newcomer("Zed"))
+    menus = [party.menu(person) for person in [*party.people, watcher]]
+    party.tap(party.people[2], "Leave", menus[2])
+    party.tap(party.host, "End game", menus[1])
+    menus.append(party.say(party.host, "/kick"))
+    party.vote("A", "A", "B")
+    assert not any(menu.deleted for menu in menus)
+    party.tap(party.host, "Yes, end it", ended := menus.pop(1))
+    assert all(menu.deleted for menu in menus)
+    assert "You ended the game" in ended.text
+    assert not ended.deleted
+
+
+def test_with_no_person_left_a_stand_in_is_not_offered(world):
+    party = Party(world, 1)
+    party.say(party.host, "/newgame")
+    party.double_tap(party.host, "Add stand-in")
+    party.tap(party.host, "Start")
+    party.say(party.host, "/leave")
+    assert "Add stand-in" not in party.board.labels
+    party.say(party.host, "/resume")
+    party.tap(party.host, "Join")
+    assert showing(party.chat, "needs") == []
+
+
+def test_a_message_that_is_too_old_to_delete_says_that_it_is_out_of_date(world, party):
+    turn = party.start("untimed").turn(party.judge)
+    world.wait(49 * 3600)
+    assert (turn.text, turn.buttons) == ("⌛ This message is out of date.", [])
+
+
 def test_a_lobby_that_everyone_left_does_not_keep_asking_who_is_in(world, party):
     party.say(party.host, "/newgame")
     party.tap(party.host, "Leave")

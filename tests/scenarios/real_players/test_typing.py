@@ -141,6 +141,24 @@ def test_punctuation_after_a_command_is_no_part_of_it(party):
     assert party.own_cards == ["Lick a bus", "Eat a hat"]
 
 
+def test_newgame_passes_over_the_words_between_its_options(party):
+    party.say(party.host, "/new game to 10 points")
+    assert party.game.options.target == 10
+
+
+def test_someone_who_is_away_can_type_that_they_are_back(party):
+    (away := party.start().pickers[0]).block_bot()
+    party.look()
+    party.tell(away, "/hand")
+    party.tell(away, "I’m back!")
+    assert party.game.seat(away.id).status != "away"
+
+
+def test_a_date_in_reply_to_the_birthday_buttons_is_the_birthday(party):
+    picker = party.tell(party.admin, "/birthday")
+    assert "Saved: 20 December" in party.tell(party.admin, "20 December", reply_to=picker).text
+
+
 def test_resume_is_a_command(party):
     party.start().say(party.host, "/pause")
     party.say(party.people[2], "/resume")
