@@ -23,34 +23,31 @@ class Role(IntEnum):
 
 
 _SIDE = "(?:[a-d1-4]|one|two|first|second|left|right|red|blue)"
-_OPTION = (
-    "(?:opt(?:ion)?|choice|card|poison|answer|side|text|(?:wouldyou)?rather|wyr|question|dilemma|scenario)"
-)
+_OPTION = "(?:opt(?:ion)?|choice|card|poison|answer|side|text|(?:wouldyou)?rather)"
 _ROLES = (
     (Role.OPTION, rf"(?:{_OPTION}{_SIDE}|{_SIDE}{_OPTION}|option\d+)(?:text)?"),
     (Role.CARD, "(?:white|custom|my)?(?:cards?|texts?|poisons?){1,2}"),
     (
         Role.LIKELY,
-        "(?:question|option|choice|dilemma|response|answer|sentence|prompt|white|black)s?(?:cards?)?(?:text)?"
+        "(?:question|option|choice|dilemma|response|answer|sentence|prompt|white|blackcard)s?(?:cards?)?(?:text)?"
         "|content|wouldyourather|wyr|card(?:name|title|content|description)|(?:card|text|poison)en(?:glish)?",
     ),
 )
 _BOOKKEEPING = re.compile(
     r"^(?:#|no|nr|key|slug)$|(?:\b|_)(?:id|uuid|index|number|votes?|count|date|created|updated|timestamp|url)(?:\b|_)"
 )
-_BARE_PAIRS = (
-    {"a", "b"},
-    {"this", "that"},
-    {"left", "right"},
-    {"red", "blue"},
-    {"first", "second"},
-    {"either", "or"},
-    {"wouldyourather", "or"},
-)
+_SIDES = "a/b 1/2 one/two this/that left/right red/blue first/second either/or wouldyourather/or"
+_PAIRS = [sides.split("/") for sides in _SIDES.split()]
+_BARE_PAIRS = [{a, b} for a, b in _PAIRS if a not in ("1", "one")] + [
+    {form.format(a), form.format(b)}
+    for form in ("question{}", "{}question", "dilemma{}", "scenario{}", "wyr{}")
+    for a, b in _PAIRS
+]
 # Other games have two kinds of card: prompts, which are black, and their answers, which are white.
 _PROMPT = re.compile("(black|call|prompt|question|q|b)s?(?:cards?)?(?:text)?")
 _ANSWER = re.compile("(white|response|answer|a|w)s?(?:cards?)?(?:text)?")
 _PROMPT_FLAG = re.compile("is(?:black|prompt|question)(?:card)?|black|pick|numanswers|blanks")
+BLANK = re.compile(r"(?<![^\s\"“#])_{1,2}(?![\w^)])|_{3,}|\[blank\]|\{(?:blank)?\}", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W\d_]|\?\?")  # Letters that a save has lost must be read, to be refused.
 # Codes such as c-017, dates, links and flags have letters but are not prose.
 _CODE = re.compile(r"(?=\S*\d)[!-~]+|https?://\S+|true|false|yes|no|n/?a|null|none|nan", re.IGNORECASE)
@@ -106,24 +103,27 @@ def _prompt_names(names: Collection[str]) -> set[str]:
     """Those of the names that mean prompts. "Questions" does only beside "answers", and "B" beside "W"."""
     answers = {match[1] for name in names if (match := _ANSWER.fullmatch(squash(name)))}
     kinds = {name: match[1] for name in names if (match := _PROMPT.fullmatch(squash(name)))}
-    return {
-        name
-        for name, kind in kinds.items()
-        if kind == "black" or (answers and (kind != "b" or "w" in answers))
-    }
+    paired = {name for name, kind in kinds.items() if answers and (kind != "b" or "w" in answers)}
+    return paired | {name for name, kind in kinds.items() if kind == "black"}
+
+
+def are_prompts(texts: Sequence[str]) -> bool:
+    """Whether most have a blank, or ask a question that offers no choice. A name alone proves nothing."""
+    top = texts[:_SAMPLE]
+    return sum(bool(BLANK.search(t)) or ("?" in t and " or " not in t) for t in top) > len(top) / 2
 
 
 def prompt_lists(lists: Mapping[str, Sequence[str]]) -> set[str]:
-    """The columns, lists or sections that hold prompts. Questions that offer a choice are not prompts."""
-    names = _prompt_names([name for name in lists if role_of(name) >= Role.LIKELY])
-    return {name for name in names if sum(" or " in text for text in lists[name]) <= len(lists[name]) / 2}
+    """The columns, lists or sections that hold prompts."""
+    return {name for name in _prompt_names(lists) if are_prompts(lists[name])}
 
 
 def prompt_marks(column: Column) -> set[str]:
-    """If the column gives each row's kind, the values in it that mark a prompt."""
+    """If the column could give each row's kind, the values in it that would mark a prompt."""
     values = set(column.cells)
     if _PROMPT_FLAG.fullmatch(squash(column.name)) and not any(map(is_prose, values)):
-        return {value for value in values if squash(value) not in ("0", "false", "no")}
+        marks = {value for value in values if squash(value) not in ("0", "false", "no")}
+        return marks if sum(cell in marks for cell in column.cells) > 1 else set()
     is_kind = len(values) <= 4 and any(_ANSWER.fullmatch(squash(value)) for value in values)
     return _prompt_names(values) if is_kind else set()
 
@@ -169,8 +169,8 @@ def _unnamed_pair(rivals: Sequence[Column]) -> bool:
 
 def _side(column: Column) -> int:
     """Option A comes before option B, however the file orders its keys."""
-    name = re.sub(_OPTION, "", squash(column.name)) or squash(column.name)
-    return 0 if name in ("a", "1", "one", "first", "left", "this", "either", "wouldyourather") else 1
+    name = re.sub(f"{_OPTION}|question|dilemma|scenario|wyr", "", squash(column.name))
+    return 0 if name in ("", "a", "1", "one", "first", "left", "this", "either") else 1
 
 
 def _filled(columns: list[Column]) -> list[Column]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from infra.deckfiles.columns import (
     Column,
     Role,
+    are_prompts,
     bare_pair,
     choose,
     has_letters,
@@ -113,21 +114,18 @@ def read_rows(names: Mapping[int, str], rows: Sequence[Row], found: Found) -> li
 
 def _without_prompts(columns: dict[int, Column], rows: Sequence[Row], found: Found) -> Sequence[Row]:
     """Prompts have a column of their own, or a column marks their rows. Either is taken out of `columns`."""
-    marks = {index: values for index, column in columns.items() if (values := prompt_marks(column))}
-    prompts = prompt_lists(
-        {c.name: c.cells for index, c in columns.items() if c.named and index not in marks}
-    )
-    if prompts:
+    if prompts := prompt_lists({c.name: c.cells for c in columns.values() if c.named}):
         for index in [index for index, column in columns.items() if column.name in prompts]:
             found.prompts += len(columns.pop(index).cells)
         return rows
-    kept = [row for row in rows if not any(row.cells.get(index) in marks[index] for index in marks)]
-    if not kept or len(columns) == 1:  # Then the column means something else.
-        return rows
-    for index in marks:
-        del columns[index]
-    found.prompts += len(rows) - len(kept)
-    return kept
+    for index, marks in [(i, marks) for i, column in columns.items() if (marks := prompt_marks(column))]:
+        kept = [row for row in rows if row.cells.get(index) not in marks]
+        marked = [" ".join(row.cells.values()) for row in rows if row.cells.get(index) in marks]
+        if kept and are_prompts(marked) and not are_prompts([" ".join(r.cells.values()) for r in kept]):
+            del columns[index]
+            found.prompts += len(marked)
+            return kept
+    return rows
 
 
 def _states_kind(row: Row, top: Sequence[Row]) -> bool:

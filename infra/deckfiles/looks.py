@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+from infra.deckfiles.columns import BLANK
 from infra.deckfiles.entries import LONGEST_ENTRY, Entry, Found
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording, quoted
 
@@ -29,7 +30,6 @@ _YAML_VALUE = re.compile(r"""- (["']).*\1$|- [\[{].*[\]}]$|- [|>]-?$|[a-z_][\w-]
 # A letter that a save replaced, or UTF-8 that was once read as Windows-1252.
 _DAMAGE = re.compile(r"[^\W\d_]\?+[a-z](?!\w*=)|(?<!\S)\?+[^\W\d_]|\ufffd|â€|Ã[\xa0-\xbf]|ðŸ|áž|Ð[°-¿]")
 _ALL_LOST = re.compile(r"(?=(?:[^?]*+\?){5})[\W\d]*+$|(?:.*?(?<!\?)\?{2,}+){3}")
-_BLANK = re.compile(r"(?<![^\s\"“#])_{1,2}(?![\w^)])|_{3,}|\[blank\]|\{(?:blank)?\}", re.IGNORECASE)
 # A question, a link, a pair, a quoted string, or what is left of HTML or an escape.
 _NO_CARD = re.compile(
     r"""[?？؟]$|^¿|https?://|\||^(["'])[^"]*\1$|</\w+>|<[biu]>|&(?:amp|quot|reg)\b|\\u[\da-fA-F]{4}"""
@@ -65,7 +65,7 @@ def refuse_damaged(texts: Sequence[str]) -> None:
 
 def drop_prompts(found: Found) -> None:
     """One blank among many cards may be a joke. Several are another game's prompts."""
-    blanks = set(filter(_BLANK.search, {entry.text for entry in found.entries if not entry.whole}))
+    blanks = set(filter(BLANK.search, {entry.text for entry in found.entries if not entry.whole}))
     cards = [entry for entry in found.entries if entry.text not in blanks]
     count = len(found.entries) - len(cards)
     if count >= max(2, len(found.entries) / 20):
@@ -99,5 +99,5 @@ def _in_capitals(text: str) -> bool:
 
 def doubtful(cards: Sequence[str], doubted: set[str]) -> list[str]:
     """The cards that a warning should quote."""
-    signs = (_CODE.match, _NO_CARD.search, _DAMAGE.search, _BLANK.search)
+    signs = (_CODE.match, _NO_CARD.search, _DAMAGE.search, BLANK.search)
     return [card for card in cards if card in doubted or any(sign(card) for sign in signs)]

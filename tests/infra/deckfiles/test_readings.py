@@ -430,3 +430,38 @@ ODD = [
 def test_odd_cards_are_still_cards(form):
     for cards in (ODD, *([A, card] for card in ODD), *([card, A] for card in ODD)):
         assert read_deck(saved(cards, form), f"deck.{form}").cards == cards
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("pick", [1, 0, 2, 0]),
+        ("pick", ["yes", "no", "no", "yes"]),
+        ("Pick", [1, "", "", ""]),
+        ("black", ["Dara", "Sam", "Dara", "Sam"]),
+        ("team", ["Black", "White", "Black", "White"]),
+        ("grade", ["A", "Q", "A", "A"]),
+        ("question 1", ["Who else", "Why not", "Who else", "Why not"]),
+    ],
+)
+@pytest.mark.parametrize("header", ["card", "answer"])
+def test_a_column_with_a_telling_name_costs_no_card_that_reads_like_one(header, name, values):
+    for cards in (CARDS, ["Why me?", B, C, D]):
+        rows = list(zip(cards, values, strict=True))
+        text = "\n".join(f"{card},{value}" for card, value in [(header, name), *rows])
+        assert read(text, "deck.csv").cards == cards
+        assert read([{header: card, name: value} for card, value in rows]).cards == cards
+
+
+def test_a_table_whose_every_card_is_picked_is_not_refused():
+    assert read(f"id,card,pick\n1,{A},1\n2,{B},1\n3,,0", "deck.csv").cards == [A, B]
+
+
+@pytest.mark.parametrize("names", [("question1", "question2"), ("Scenario A", "Scenario B")])
+def test_numbered_questions_are_a_pair_when_both_are_there(names):
+    assert read(f"{names[1]},{names[0]}\n{B},{A}\n{D},{C}", "deck.csv").cards == CARDS
+
+
+@pytest.mark.parametrize("names", [("Black", "White"), ("Calls", "Answers")])
+def test_a_heading_alone_makes_no_prompts(names):
+    assert read(f"## {names[0]}\n{A}\n{B}\n## {names[1]}\n{C}\n{D}").cards == CARDS
