@@ -39,7 +39,7 @@ class Found:
     doubts: list[str] = field(default_factory=list)
     """Entries that are kept, but may not be cards."""
     exact: bool = False
-    """It is our own export, whose every cell is a card as it stands."""
+    """Every entry is a card as it stands, as in our own export."""
     headless: bool = False
     """Nothing stands above the first entry, so it could be a title."""
     hinge: re.Pattern[str] | None = None

@@ -15,6 +15,7 @@ _CODE_FILE = re.compile(
     r"\.([cm]?[jt]sx?|py|rb|php|java|kt|swift|dart|go|rs|cs|c|cpp|h|lua|sql|sh|toml|ini)$"
 )
 _OPENS_LIST = re.compile(r"[\w\s$@.:<>\[\]&,]+=[\w\s.:<>\[\]&!%@]*[\[{(]|\w+ <- \w+\(.*")
+_CLOSES_LIST = re.compile(r"""[\])}]|.*["'][\])}]+;?$""")
 _CODE = re.compile(
     r"""[\[\](){},;\s]+$ | .*[\[{]$                                 # Brackets alone, or left open.
     | [\[({]?\s*["'`].*["'`][\s\])}]*[,;]$ | [\[({].*["'].*[\])}][,;]$  # An item of a list.
@@ -28,11 +29,13 @@ _YAML_KEY = re.compile(r"(?:- )?(?!wyr:)([a-z_][\w-]*):(?: |$)")
 # Without one of these or a repeated key, YAML is a list with headings, and can be read as one.
 _YAML_VALUE = re.compile(r"""- (["']).*\1$|- [\[{].*[\]}]$|- [|>]-?$|[a-z_][\w-]+: \S|(?:tags|authors):$""")
 # A letter that a save replaced, or UTF-8 that was once read as Windows-1252.
-_DAMAGE = re.compile(r"[^\W\d_]\?+[a-z](?!\w*=)|(?<!\S)\?+[^\W\d_]|\ufffd|â€|Ã[\xa0-\xbf]|ðŸ|áž|Ð[°-¿]")
-_ALL_LOST = re.compile(r"(?=(?:[^?]*+\?){5})[\W\d]*+$|(?:.*?(?<!\?)\?{2,}+){3}")
-# A question, a link, a pair, a quoted string, or what is left of HTML or an escape.
+_DAMAGE = re.compile(
+    r"[^\W\d_]\?+[a-z](?!\w*=)|(?<!\S)\?+[^\W\d_]|\ufffd|â€|Ã[\xa0-\xbf]|ðŸ|áž.?á[žŸ]|Ð[°-¿]"
+)
+_LOST_WORDS = re.compile(r"(?=(?:[^?]*+\?){5})[\W\d]*+$|(?:.*?(?<![\w?])\?{2,}+){3}")
+# A question, a heading, a link, a pair, a quoted string, or what is left of HTML or an escape.
 _NO_CARD = re.compile(
-    r"""[?？؟]$|^¿|https?://|\||^(["'])[^"]*\1$|</\w+>|<[biu]>|&(?:amp|quot|reg)\b|\\u[\da-fA-F]{4}"""
+    r"""[?？؟:]$|^¿|^\*\*|https?://|\||^(["'])[^"]*\1$|</\w+>|<[biu]>|&(?:amp|quot|reg)\b|\\u[\da-fA-F]{4}"""
 )
 _CARD_WORD = re.compile(r"\s(?:an?|your|or|only|every)\s")
 _TITLE_WORD = re.compile(
@@ -48,19 +51,25 @@ def refuse_code(lines: Sequence[str], name: str) -> None:
     keys = [key[1] for key in map(_YAML_KEY.match, top) if key]
     items = sum(line.startswith(("- ", "#")) and not _YAML_KEY.match(line) for line in top)
     values = any(map(_YAML_VALUE.match, top)) or any(len(key) > 1 and keys.count(key) > 1 for key in keys)
+    # A few bullets such as "- food: only beige" are cards, where no key stands outside the list.
+    keyed = len(keys) > items or any(_YAML_KEY.match(line) and line[0] != "-" for line in top)
     front_matter = lines[0] == "---" and "---" in lines[1:20]
-    shaped = keys and values and len(keys) + items > 0.8 * len(top) and not front_matter
+    shaped = keyed and values and len(keys) + items > 0.8 * len(top) and not front_matter
     if shaped or (name.endswith((".yaml", ".yml")) and (values or re.search(": | #", "\n".join(top)))):
         raise DeckRefused(Wording.WRONG_KIND, kind="YAML")
-    if code and (_CODE_FILE.search(name) or len(code) > len(top) / 2 or any(map(_OPENS_LIST.fullmatch, top))):
+    has_list = any(map(_OPENS_LIST.fullmatch, top)) and any(map(_CLOSES_LIST.match, top))
+    if code and (_CODE_FILE.search(name) or len(code) > len(top) / 2 or has_list):
         raise DeckRefused(Wording.SOURCE_CODE, excerpt=quoted(code[0]))
 
 
-def refuse_damaged(texts: Sequence[str]) -> None:
-    lost = [text for text in texts if _ALL_LOST.match(text)]
-    damaged = [text for text in texts for _ in _DAMAGE.finditer(text)]
-    if lost or len(damaged) >= max(2, len(texts) / 50):
-        raise DeckRefused(Wording.LOST_LETTERS, excerpt=quoted((lost + damaged)[0]))
+def refuse_damaged(texts: Sequence[str], found: Found) -> None:
+    """An odd card or two is no proof, short of a whole sentence of question marks. A warning quotes them."""
+    lost = [text for text in texts if _LOST_WORDS.match(text)]
+    damaged = [text for text in texts if _LOST_WORDS.match(text) or _DAMAGE.search(text)]
+    common = len(damaged) >= max(3, len(texts) / 50) or len(damaged) == len(texts) > 1
+    if common or any(text.count("?") >= 10 or len(lost) >= len(texts) / 2 for text in lost):
+        raise DeckRefused(Wording.LOST_LETTERS, excerpt=quoted(damaged[0]))
+    found.doubts += damaged
 
 
 def drop_prompts(found: Found) -> None:
@@ -83,21 +92,17 @@ def possible_title(found: Found) -> Entry | None:
     gaps = [n for n, (a, b) in enumerate(pairwise(top), 1) if b.place > a.place + 1]
     apart = len(gaps) == 1 and gaps[0] <= 3 and len(rest) > gaps[0] + 1
     brief = first.count(" ") < 6 and not _CARD_WORD.search(first)
-    unlike = len(first) < min(25, median(map(len, rest))) or (
-        _in_capitals(first) and not _in_capitals(rest[0])
-    )
-    return (
-        top[0]
-        if apart or first in found.doubts or (brief and (unlike or _TITLE_WORD.search(first)))
-        else None
-    )
+    short = len(first) < min(25, median(map(len, rest)))
+    unlike = short or (_in_capitals(first) and not _in_capitals(rest[0])) or _TITLE_WORD.search(first)
+    return top[0] if apart or first in found.doubts or (brief and unlike) else None
 
 
 def _in_capitals(text: str) -> bool:
     return text.isupper() or text.istitle()
 
 
-def doubtful(cards: Sequence[str], doubted: set[str]) -> list[str]:
+def doubtful(cards: Sequence[str], found: Found) -> list[str]:
     """The cards that a warning should quote."""
-    signs = (_CODE.match, _NO_CARD.search, _DAMAGE.search, BLANK.search)
+    doubted = set(found.doubts)
+    signs = () if found.exact else (_CODE.match, _NO_CARD.search, _DAMAGE.search, BLANK.search)
     return [card for card in cards if card in doubted or any(sign(card) for sign in signs)]

@@ -1,7 +1,7 @@
 """Text and Markdown: one card a line."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -19,37 +19,50 @@ _LOOSE_MARKER = re.compile(
 )
 _HEADING = re.compile(r"#{1,6}(?:\s|$)")
 _DECORATION = re.compile(r"(?:[-=*_~]\s*){3,}|(?:```|~~~)\w*|<!--.*-->")
-_LONE_OR = re.compile(r"\W*(?:or|vs|ឬ)\W*", re.IGNORECASE)
+_DIVIDER = re.compile(r"\W*(or|vs|ឬ|question(?=\s*#?\d)|round(?=\s*#?\d))[\W\d]*", re.IGNORECASE)
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
-_LEAD_IN = re.compile(r"//.*|.*:|(?:question|round)\s*#?\d+\W*|would you rather\W*", re.IGNORECASE)
+_LEAD_IN = re.compile(r"//.*|.*:|would you rather\W*", re.IGNORECASE)
 
 
 def read_plain(raw: Sequence[str], found: Found) -> None:
-    lines = [clip(line).lstrip("\u200b ") for line in raw]
+    lines = [re.sub(r"^\u200b+ *(?=[-*•#\d])", "", clip(line)) for line in raw]
     headings = _markdown_headings(lines)
     filled = [index for index, line in enumerate(lines) if line and index not in headings]
-    loose = sum(bool(_LOOSE_MARKER.match(lines[index])) for index in filled) > max(1, len(filled) / 2)
     depths = {index: _depth(raw[index]) for index in filled}
-    texts = {index: _unmarked(lines[index], loose or depths[index] > 1) for index in filled}
+    loose = _loose_markers(lines, filled, 1) or _loose_markers(lines, [i for i in filled if depths[i] > 1], 2)
+    texts = {i: lines[i].removeprefix(loose[i]) if i in loose else _unmarked(lines[i]) for i in filled}
     marked = {index for index in filled if texts[index] != lines[index]}
     headings |= _titles(lines, filled, marked)
+    dividers = {index: word[1].lower() for index in filled if (word := _DIVIDER.fullmatch(texts[index]))}
+    repeats = Counter(dividers.values())  # One "Or" or "Round 2" may be a card.
+    found.doubts += [texts[index] for index in dividers]
+    all_bold = sum(bool(_BOLD.fullmatch(text)) for text in texts.values()) > len(texts) / 2
     items: dict[int, str] = {}
     sections = defaultdict(list)
     section, last = "", -1
     for index in sorted({*filled, *headings}):
         text = texts.get(index, lines[index].lstrip("# "))
-        text = bold[1] if (bold := _BOLD.fullmatch(text)) else text
+        text = bold[1] if (bold := _BOLD.fullmatch(text)) and (marked or all_bold) else text
         follows = last in items and lines[index - 1] and index not in marked and index not in headings
         indented = follows and last in marked and depths[index] > depths[last] + 1
+        may_lead = index not in marked or depths.get(index + 1, 0) > depths[index] + 1
         if indented or (follows and is_wrapped(items[last], lines[index : index + 3])):
             items[last] = f"{items[last][: LONGEST_ENTRY + 1]} {text}"
-        elif index in headings or _LEAD_IN.fullmatch(text) or (bold and marked and index not in marked):
+        elif index in dividers and repeats[dividers[index]] > 1:
+            found.headings.append(text)
+            last = -1
+        elif (
+            index in headings
+            or (may_lead and _LEAD_IN.fullmatch(text))
+            or (bold and marked and index not in marked)
+        ):
             found.headings += filter(None, [text])
             section, last = text, -1
-        elif not _LONE_OR.fullmatch(text):
+        else:
             items[last := index] = text
             sections[section].append(index)
+    found.headings += loose.values()
     names = prompt_lists({name: [items[index] for index in indexes] for name, indexes in sections.items()})
     prompts = {index for name in names for index in sections[name]}
     found.prompts = len(prompts)
@@ -75,15 +88,17 @@ def _drop_parents(found: Found, depths: Mapping[int, int], marked: set[int]) -> 
     parents = {above for above, below in pairwise(depth) if depth[below] > depth[above] + 1}
     margin = min(depth.values(), default=0)
     outer = [entry for entry in entries if depth[entry.place] <= margin + 1]
-    in_doubt = any(entry.place not in parents for entry in outer) or len(entries) <= 2 * len(outer)
-    if not parents or (in_doubt and not marked):  # Without bullets, uneven spaces are just untidy.
-        return
-    if in_doubt:
-        found.offer(Remark(Wording.INNER_BULLETS), Remark(Wording.OUTER_BULLETS), outer)
-        found.offer(Remark(Wording.INNER_BULLETS), Remark(Wording.ALL_BULLETS), entries)
-    found.headings += [entry.text for entry in entries if entry.place in parents]
-    found.entries = [entry for entry in entries if entry.place not in parents]
-    found.headless = False
+    inner = [entry for entry in entries if entry.place not in parents]
+    above = [entry.text for entry in entries if entry.place in parents]
+    regular = entries[:1] == outer[:1] and all(entry.place in parents for entry in outer)
+    if regular and len(parents) > 1 and len(entries) > 2 * len(outer):
+        found.entries, found.headings, found.headless = inner, found.headings + above, False
+    elif parents and marked:  # Without bullets, uneven spaces are just untidy.
+        found.offer(Remark(Wording.ALL_BULLETS), Remark(Wording.INNER_BULLETS), inner)
+        found.offer(Remark(Wording.ALL_BULLETS), Remark(Wording.OUTER_BULLETS), outer)
+        found.doubts += above
+    elif regular:
+        found.doubts += above
 
 
 def _markdown_headings(lines: list[str]) -> set[int]:
@@ -96,7 +111,7 @@ def _markdown_headings(lines: list[str]) -> set[int]:
     for index, line in enumerate(lines):
         above = lines[index - 1] if index else ""
         stands_alone = index < 2 or not lines[index - 2] or index - 2 in headings
-        if above and stands_alone and _UNDERLINE.fullmatch(line) and _unmarked(above, False) == above:
+        if above and stands_alone and _UNDERLINE.fullmatch(line) and _unmarked(above) == above:
             headings.add(index - 1)
         if _HEADING.match(line):
             headings.add(index)
@@ -105,10 +120,18 @@ def _markdown_headings(lines: list[str]) -> set[int]:
     return headings
 
 
-def _unmarked(line: str, loose: bool) -> str:
-    text = _MARKER.sub("", line, count=1)
-    marker = _LOOSE_MARKER.match(line) if loose and text == line else None
-    return line[marker.end() :] if marker else text
+def _unmarked(line: str) -> str:
+    return _MARKER.sub("", line, count=1)
+
+
+def _loose_markers(lines: Sequence[str], among: Sequence[int], over: int) -> dict[int, str]:
+    """Their markers, if most of these lines have one. "A. " is an initial, unless the letters count up."""
+    bare = [index for index in among if _unmarked(lines[index]) == lines[index]]
+    markers = {index: marker[0] for index in bare if (marker := _LOOSE_MARKER.match(lines[index]))}
+    initials = {index: marker[0] for index, marker in markers.items() if re.match(r"[A-Z]\.", marker)}
+    if not re.match("AB[AC]|AAA", "".join(initials.values())):
+        markers = {index: marker for index, marker in markers.items() if index not in initials}
+    return markers if len(markers) > max(over, len(among) / 2) else {}
 
 
 def _titles(lines: Sequence[str], filled: Sequence[int], marked: set[int]) -> set[int]:

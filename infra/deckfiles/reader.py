@@ -46,7 +46,7 @@ def read_deck(content: bytes, name: str) -> DeckFile:
         raise DeckRefused(Wording.TOO_MANY_CARDS, count=len(texts), limit=MAX_CARDS)
     # An export that has lost its byte-order mark was saved again, and may have lost letters too.
     if not (found.exact and content.startswith(codecs.BOM_UTF8)):
-        looks.refuse_damaged(texts)
+        looks.refuse_damaged(texts, found)
     small = len(found.entries) <= MAX_CARDS  # Each reading costs as much time as the first.
     deck = _deck(found)
     for reading in found.others[:MAX_OTHERS] if small else []:
@@ -84,9 +84,12 @@ def _lines(text: str) -> list[str]:
 def _interpret(found: Found) -> None:
     """From entries as they were written to one card each."""
     texts = dict.fromkeys(entry.text for entry in found.entries)
-    changed = {text: clip(plain) for text in texts if (plain := without_markup(text)) != text}
-    found.rewrite(changed)
-    found.notes += examples(Wording.MARKUP, list(changed.values()))
+    changed = {t: clip(plain.replace("\xa0", " ")) for t in texts if (plain := without_markup(t)) != t}
+    if len(changed) > 1:
+        found.rewrite(changed)
+        found.notes += examples(Wording.MARKUP, list(changed.values()))
+    else:  # One card may be about HTML.
+        found.doubts += changed
     looks.drop_prompts(found)
     title = looks.possible_title(found)
     split_sentences(found, title)
@@ -123,5 +126,5 @@ def _deck(found: Found) -> DeckFile:
             raise DeckRefused(causes[-1].wording, **causes[-1].values)
         raise DeckRefused(Wording.NO_CARDS)
     notes += examples(Wording.HEADINGS, found.headings)
-    doubts = [] if found.exact else looks.doubtful(list(cards.values()), set(found.doubts))
+    doubts = looks.doubtful(list(cards.values()), found)
     return DeckFile(list(cards.values()), examples(Wording.DOUBTS, doubts) + notes + found.notes, found.label)

@@ -117,5 +117,8 @@ def listed(items: Iterable[object]) -> str:
 
 def examples(wording: Wording, texts: Sequence[str]) -> list[Remark]:
     """A note that counts the texts and quotes the first few; none if there are none."""
-    values: dict[str, str | int] = {"count": len(texts), "examples": listed(map(quoted, texts))}
+    values: dict[str, str | int] = {
+        "count": len(texts),
+        "examples": listed(map(quoted, dict.fromkeys(texts))),
+    }
     return [Remark(wording, values)] if texts else []

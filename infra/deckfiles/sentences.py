@@ -1,11 +1,11 @@
 """Two cards from one entry: "Would you rather X or Y?", "X | Y", "A: X or B: Y"."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 
-from infra.deckfiles.columns import could_pair
+from infra.deckfiles.columns import could_pair, squash
 from infra.deckfiles.entries import LONGEST_ENTRY, Entry, Found, check_values
 from infra.deckfiles.limits import MAX_ENTRIES
 from infra.deckfiles.remarks import Remark, Wording, examples, quoted
@@ -16,24 +16,31 @@ _SAMPLE = 500
 # These two hold each language that the bot speaks. Khmer may have a zero-width space between words.
 _QUESTION = re.compile(
     r"(?:\b(?:would\s+you\s+(?:rather|prefer(?:\s+to)?)|do\s+you\s+prefer|wyr)\b(?:\s+do(?=[:,]))?"
-    r"|(?:តើ\W?(?:អ្នក\W?)?(?:សុខ\W?ចិត្ត|ចង់|(?:ជ្រើស\W?)?រើស(?:យក)?)|អ្នក\W?សុខ\W?ចិត្ត))[\s\u200b:៖,.…*]*",
+    r"|(?:តើ\W?(?:អ្នក\W?)?(?:សុខ\W?ចិត្ត|ចង់|(?:ជ្រើស\W?)?រើស(?:យក)?)|អ្នក\W?សុខ\W?ចិត្ត))"
+    r"(?:[:៖,.…]*\*+)?[\s\u200b:៖,.…]*",
     re.IGNORECASE,
 )
+# Only this opening makes a question of an entry by itself. The others need most of the file to agree.
+_ASKS = re.compile(r"would\s+you\s+rather\b|wyr\b|(?:តើ\W?)?(?:អ្នក\W?)?សុខ\W?ចិត្ត", re.IGNORECASE)
 _OR = re.compile(
-    r"(?:(?<=[\s…])|(?<=\.\.\.))(?:or|\*\*or\*\*|-or-)(?:[,:]?\s+|…\s*|\.\.\.\s*)"
+    r"(?:(?<=[\s…])|(?<=\.\.\.))(?:or|\*\*or\*\*|-or-)(?:\s+|…\s*|\.\.\.\s*)"
     r"|ឬ(?!ស្សី|\W?ទេ\W*$)(?:\W?(?:មួយ)?ក៏)?(?:\W?(?:សុខ\W?ចិត្ត|ចង់))?",  # Not "bamboo", nor "or not?".
     re.IGNORECASE,
 )
 # "A:", "(b)", "Option one -", but not the "1:" of a time.
 _LABEL = r"[(\[]?\b(?:(?:option|choice|side)\s*(?:{0}|{1})|{0})(?:\s?[:)\]]\s*|\.\s+|\s[-–—]\s+)(?<!\d:)"
-_LABEL_A = re.compile(rf"(?<!\S)(?:{_LABEL.format('a|1|x|red|left|this', 'one')}|🅰\ufe0f?\s*)", re.IGNORECASE)
-_LABEL_B = re.compile(
-    rf"(?<!\S)(?:{_LABEL.format('b|2|y|blue|right|that', 'two')}|🅱\ufe0f?\s*)", re.IGNORECASE
-)
-_BEFORE_B = re.compile(rf"\s(?:(?:or|vs\.?|[|/])\s+)?{_LABEL_B.pattern}", re.IGNORECASE)
-_OPENER = re.compile(rf"{_LABEL_A.pattern}|{_LABEL_B.pattern}|{_QUESTION.pattern}|or\s", re.IGNORECASE)
+_LABEL_A = re.compile(rf"(?i)(?<!\S)(?:{_LABEL.format('a|1|x|red|left|this', 'one')}|🅰\ufe0f?\s*)")
+_LABEL_B = rf"(?:{_LABEL.format('b|2|y|blue|right|that', 'two')}|🅱\ufe0f?\s*)"
+_BEFORE_B = re.compile(rf"\s(?:(?:or|vs\.?|[|/])\s+)?{_LABEL_B}", re.IGNORECASE)
+_OPENS_B = re.compile(rf"{_LABEL_B}|or\s", re.IGNORECASE)
 # Where there are several "or"s, one may stand out as the hinge.
-_CLEAREST = (r"(?i)\sor\s+(?=would\s+you\s+rather\b)", r"\sOR\s", r"[,?]\s+[oO]r\s", r"\sឬ(?:ក៏)?")
+_CLEAREST = (
+    r"(?i)\sor\s+(?=would\s+you\s+rather\b)",
+    r"\sOR\s",
+    r"[,?]\s+[oO]r\s",
+    r"\sឬ(?:ក៏)?",
+    r"(?i)\sor[,:]\s",
+)
 _SEPARATOR = re.compile(r"\s?\|+\s?|\s(?:vs\.?|versus|//?|~|::|<-?>|[-=]>|[→↔🆚])\s|;(?=\S)", re.IGNORECASE)
 # A hinge is where an entry splits. One that nearly every entry has once makes a list of pairs.
 _HINGES = (_BEFORE_B, _SEPARATOR, _OR)
@@ -42,10 +49,8 @@ _UNSURE_HINGES = (
     re.compile(r"\s(?:o|ou|oder|oppure|eller|czy|или|atau|hoặc|veya|أم)\s|还是|還是|หรือ"),
     re.compile(r";\s|\s(?:--?|[–—])\s|/|,(?=[^\s\d])"),
 )
-_OTHER_QUESTION = re.compile(
-    r"(?:(?:would|do|are)\s+you|would|if|what|which|who|how|is)\s.*\?", re.IGNORECASE
-)
-_AFTERWORD = re.compile(r"\?(?:[^\w\"”]*|\s[^?\"”]*)$")
+_OTHER_QUESTION = re.compile(r"(?i)(?:(?:would|do|are)\s+you|would|if|what|which|who|how|is)\s.*\?")
+_AFTERWORD = re.compile(r"\?([^\w\"”]*|\s[^?\"”]*)$")
 _NOUN_OPENER = (
     r"(?:an?|the|your|no|some|more|less|one|two|three|four|five|six|seven|eight|nine|ten|\$?\d\S*)\s"
 )
@@ -63,45 +68,77 @@ def split_sentences(found: Found, title: Entry | None) -> None:
     if title and not title.whole and not any(hinge.search(title.text) for hinge in _HINGES):
         del loose[0]  # Or a title would hide a short list of pairs.
     sample = loose[:: len(loose) // _SAMPLE + 1]
-    unasked = [text for text in sample if not _opening(text)]
+    openings = _openings(loose, sample, found)
+    unasked = [text for text in sample if text not in openings]
     hinge, sure = (found.hinge, True) if found.hinge else _shared_hinge(unasked, len(sample))
-    mark = quoted(next((match[0] for text in sample if (match := (hinge or _OR).search(text))), "or"))
+    labelled = any(opening.re is _LABEL_A for opening in openings.values())
+    shown = _BEFORE_B if labelled else hinge or _OR
+    mark = quoted(next((match[0] for text in sample if (match := shown.search(text))), "or"))
     split, whole = Remark(Wording.SPLIT_AT, {"mark": mark}), Remark(Wording.KEEP_WHOLE)
     if hinge and not sure:
         other = found.offer(whole, split, found.entries)
         other.hinge, opening = hinge, _shared_opening(list(filter(hinge.search, sample)))
         other.rewrite({text: text.removeprefix(opening) for text in loose})
         found.doubts += filter(hinge.search, set(loose))
-    elif hinge and len(unasked) > len(sample) / 2 and not found.hinge:
-        found.offer(split, whole, [replace(entry, whole=True) for entry in found.entries])
-    _split(found, hinge if sure else None, mark if sure else quoted("or"))
-    # Options may also come one to a line or cell, each with its label.
-    bare = {text: _bare(text) for text in {entry.text for entry in found.entries} if _OPENER.match(text)}
-    if sum(entry.text in bare for entry in found.entries) >= max(2, len(found.entries) / 2):
-        found.rewrite(bare)
+    elif not found.hinge and (labelled or (hinge and len(unasked) > len(sample) / 2)):
+        found.offer(split, whole, found.entries).exact = True
+    _split(found, openings, hinge if sure else None, mark if sure or labelled else quoted("or"))
+    _drop_labels(found)
 
 
 def is_wrapped(text: str, below: Sequence[str]) -> bool:
     """Whether the next lines finish a question that the text began."""
-    if below[0][:3].lower() in ("or", "or "):
-        return bool(_QUESTION.search(text))
-    if "?" in text or not any(line.endswith("?") for line in below):
-        return False
     question = _QUESTION.search(text)
+    unfinished = text.endswith(" or") or (_ASKS.match(text) and not _OR.search(text))
+    if not question or (below[0][:1].isupper() and not unfinished):
+        return False
     rest = takewhile(lambda line: line and not _QUESTION.search(line), below)
-    return bool(question and text[question.end() :]) and any(line.endswith("?") for line in rest)
+    begun = "?" not in text and question.end() < len(text)
+    return below[0][:3].lower() in ("or", "or ") or (begun and any(line.endswith("?") for line in rest))
 
 
-def _opening(text: str) -> re.Match[str] | None:
-    """The "Would you rather" or the "A:" before a first half. A card may also just quote the question."""
-    if question := _QUESTION.search(text):
-        lead = text[: question.start()].rstrip()
-        quotes_it = len(lead) > 1 and lead.endswith(tuple("\"“'‘«"))
-        asks = "?" in text or not lead[-1:].isalnum()
-        if not lead or (asks and not quotes_it and _OR.search(text, question.end())):
-            return question
+def _openings(texts: Sequence[str], sample: Sequence[str], found: Found) -> dict[str, re.Match[str]]:
+    """The "Would you rather" or the "A:" before each first half. One that few entries have is only quoted."""
+    openings = {}
+    for find in (_question, _label):
+        kinds = Counter(squash(m[0]) if find is _label else "" for m in map(find, sample) if m)
+        usual = max(kinds.values(), default=0) > max(1, len(sample) / 2) or len(found.entries) == 1
+        for text in dict.fromkeys(texts):
+            if (opening := find(text)) and (usual or (find is _question and _ASKS.match(text))):
+                openings[text] = opening
+            elif opening:
+                found.doubts.append(text)
+    return openings
+
+
+def _question(text: str) -> re.Match[str] | None:
+    """A card may also just quote the question."""
+    if not (question := _QUESTION.search(text)):
+        return None
+    lead = text[: question.start()].rstrip()
+    quotes_it = len(lead) > 1 and lead.endswith(tuple("\"“'‘«"))
+    asks = "?" in text or not lead[-1:].isalnum()
+    return question if not lead or (asks and not quotes_it and _OR.search(text, question.end())) else None
+
+
+def _label(text: str) -> re.Match[str] | None:
     label = _LABEL_A.search(text)
     return label if label and _BEFORE_B.search(text, label.end()) else None
+
+
+def _drop_labels(found: Found) -> None:
+    """Options may come one to a line or cell. Only a pattern that the file repeats makes labels."""
+    texts = [entry.text for entry in found.entries]
+    firsts = {n: m[0] for n, text in enumerate(texts) if (m := _LABEL_A.match(text) or _QUESTION.match(text))}
+    seconds = {n: m[0] for n, text in enumerate(texts) if n - 1 in firsts and (m := _OPENS_B.match(text))}
+    repeated = len(seconds) > 1 or len(set(firsts.values())) <= len(firsts) / 2
+    labels = dict(sorted((firsts | seconds).items()))
+    if repeated and len(labels) >= max(2, len(texts) / 2):
+        found.offer(found.label, Remark(Wording.KEEP_WHOLE), found.entries).exact = True
+        found.headings += labels.values()
+        found.rewrite({texts[n]: _bare(texts[n].removeprefix(label)) for n, label in labels.items()})
+    else:
+        found.doubts += [text for n in seconds for text in texts[n - 1 : n + 1]]
 
 
 def _shared_hinge(unasked: Sequence[str], total: int) -> tuple[re.Pattern[str] | None, bool]:
@@ -126,21 +163,20 @@ def _shared_opening(texts: Sequence[str]) -> str:
     return "".join(f"{words[0]} " for words in shared)
 
 
-def _split(found: Found, hinge: re.Pattern[str] | None, mark: str) -> None:
+def _split(
+    found: Found, openings: dict[str, re.Match[str]], hinge: re.Pattern[str] | None, mark: str
+) -> None:
     texts = dict.fromkeys(e.text for e in found.entries if not e.whole and len(e.text) <= LONGEST_ENTRY)
     pairs, questions, singles, unsplit = {}, [], [], []
     for text in texts:
-        opening = _opening(text)
+        opening = openings.get(text)
         if not opening and not (hinge and hinge.search(text)):
             singles.append(text)
             continue
-        pairs[text] = halves = _halves(text, opening, hinge)
-        lead_in = text[: opening.start()] if opening else ""
+        pairs[text] = halves = _halves(text, opening, hinge, found)
         if not halves:
             unsplit.append(text[opening.end() if opening else 0 :] or text)
-        elif any(map(str.isalpha, lead_in)):
-            found.headings.append(lead_in)
-        if halves and opening and opening.re is _QUESTION:
+        elif opening and _QUESTION.search(text, 0, opening.end()):
             questions.append((halves[0], halves[1]))
             halves[1] = _with_verb(*halves)
     count = sum(bool(pairs.get(entry.text)) for entry in found.entries if not entry.whole)
@@ -157,24 +193,28 @@ def _split(found: Found, hinge: re.Pattern[str] | None, mark: str) -> None:
         found.doubts += singles
 
 
-def _halves(text: str, opening: re.Match[str] | None, shared: re.Pattern[str] | None) -> list[str]:
+def _halves(
+    text: str, opening: re.Match[str] | None, shared: re.Pattern[str] | None, found: Found
+) -> list[str]:
     """What follows the opening, split at the first hinge that it has just once. Empty if there is none."""
+    labelled, around = opening and opening.re is _LABEL_A, []
     if opening:
+        around = [text[: opening.end() if labelled else opening.start()]]
         text = text[opening.end() :].rstrip('"”' if text.startswith(('"', "“")) else "")
     elif _OTHER_QUESTION.fullmatch(text):
         return []
-    labelled = opening and (opening.re is _LABEL_A or _LABEL_A.match(text))
     for hinge in (_BEFORE_B if labelled else shared or _OR, _OR, *_CLEAREST, _SEPARATOR):
         if len(parts := re.split(hinge, text)) == 2:
-            halves = [_bare(parts[0]), _bare(_AFTERWORD.sub("", parts[1]))]
-            return halves if all(halves) else []
+            second, *after = _AFTERWORD.split(parts[1]) if opening else parts[1:]
+            found.headings += [words for words in around + after if any(map(str.isalnum, words))]
+            return halves if all(halves := [_bare(parts[0]), _bare(second)]) else []
     return []
 
 
 def _bare(half: str) -> str:
     half = half.strip(" \u200b")
-    opener = _OPENER.match(half)
-    return half[opener.end() if opener else 0 :].removesuffix("...").rstrip("?？,;…។ \u200b").strip()
+    question = _QUESTION.match(half)
+    return half[question.end() if question else 0 :].removesuffix("...").rstrip("?？,;…។ \u200b").strip()
 
 
 def _with_verb(first: str, second: str) -> str:

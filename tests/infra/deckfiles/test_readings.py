@@ -269,7 +269,9 @@ def test_a_line_with_a_list_under_it_is_a_heading(pattern):
 
 def test_inner_bullets_may_be_remarks_on_the_outer_ones():
     deck = read(f"- {A}\n  - from Dara\n- {B}")
-    assert others(deck) == {"Outer bullets only": [A, B], "Every bullet": [A, "from Dara", B]}
+    assert deck.cards == [A, "from Dara", B]
+    assert A in note(deck, Wording.DOUBTS)
+    assert others(deck) == {"Outer bullets only": [A, B], "Inner bullets only": ["from Dara", B]}
 
 
 @pytest.mark.parametrize(
