@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 
-from infra.deckfiles.entries import Found, NotText
-from infra.deckfiles.export import HEADER
+from infra.deckfiles.entries import Entry, Found, NotText, check_columns
+from infra.deckfiles.export import HEADER, unguard
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording, listed, quoted
 
 
@@ -24,15 +24,13 @@ class Role(IntEnum):
 
 _SIDE = "(?:[a-d1-4]|one|two|first|second|left|right|red|blue)"
 _OPTION = "(?:opt(?:ion)?|choice|card|poison|answer|side|text|(?:wouldyou)?rather)"
-_ROLES = (
-    (Role.OPTION, rf"(?:{_OPTION}{_SIDE}|{_SIDE}{_OPTION}|option\d+)(?:text)?"),
-    (Role.CARD, "(?:white|custom|my)?(?:cards?|texts?|poisons?){1,2}"),
-    (
-        Role.LIKELY,
-        "(?:question|option|choice|dilemma|response|answer|sentence|prompt|white|blackcard)s?(?:cards?)?(?:text)?"
-        "|content|wouldyourather|wyr|card(?:name|title|content|description)|(?:card|text|poison)en(?:glish)?",
-    ),
-)
+_ROLES = {
+    Role.OPTION: rf"(?:{_OPTION}{_SIDE}|{_SIDE}{_OPTION}|option\d+)(?:text)?",
+    Role.CARD: "(?:white|custom|my)?(?:cards?|texts?|poisons?){1,2}",
+    Role.LIKELY: "(?:question|option|choice|dilemma|response|answer|sentence|prompt|white|blackcard)s?"
+    "(?:cards?)?(?:text)?|content|wouldyourather|wyr|card(?:name|title|content|description)"
+    "|(?:card|text|poison)en(?:glish)?",
+}
 _BOOKKEEPING = re.compile(
     r"^(?:#|no|nr|key|slug)$|(?:\b|_)(?:id|uuid|index|number|votes?|count|date|created|updated|timestamp|url)(?:\b|_)"
 )
@@ -54,6 +52,26 @@ _CODE = re.compile(r"(?=\S*\d)[!-~]+|https?://\S+|true|false|yes|no|n/?a|null|no
 _SAMPLE = 200
 
 
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: dict[int, str]
+    """By column, from 0. Empty cells are absent, and there is at least one that is not."""
+
+    def __post_init__(self) -> None:
+        check_columns(len(self.cells))
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.cells.values()))
+
+    @property
+    def role(self) -> Role:
+        """The best that its cells promise, if they are names."""
+        names = list(self.cells.values())
+        return Role.OPTION if bare_pair(names) else max(map(role_of, names))
+
+
 @dataclass(slots=True, eq=False)
 class Column:
     name: str
@@ -63,11 +81,6 @@ class Column:
     @property
     def role(self) -> Role:
         return role_of(self.name) if self.named else Role.UNKNOWN
-
-    def share(self, *, prose: bool) -> float:
-        """The share of its first cells that have letters, or that are prose besides."""
-        sample = self.cells[:_SAMPLE]
-        return sum(map(is_prose if prose else has_letters, sample)) / max(1, len(sample))
 
 
 def has_letters(cell: str) -> bool:
@@ -90,7 +103,7 @@ def role_of(name: str) -> Role:
         return Role.EXPORT
     if _BOOKKEEPING.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold()) or name.endswith("#"):
         return Role.BOOKKEEPING
-    return next((role for role, pattern in _ROLES if re.fullmatch(pattern, squash(name))), Role.UNKNOWN)
+    return next((role for role in _ROLES if re.fullmatch(_ROLES[role], squash(name))), Role.UNKNOWN)
 
 
 def bare_pair(names: Sequence[str]) -> set[str]:
@@ -107,7 +120,7 @@ def _prompt_names(names: Collection[str]) -> set[str]:
     return paired | {name for name, kind in kinds.items() if kind == "black"}
 
 
-def are_prompts(texts: Sequence[str]) -> bool:
+def _are_prompts(texts: Sequence[str]) -> bool:
     """Whether most have a blank, or ask a question that offers no choice. A name alone proves nothing."""
     top = texts[:_SAMPLE]
     return sum(bool(BLANK.search(t)) or ("?" in t and " or " not in t) for t in top) > len(top) / 2
@@ -115,10 +128,10 @@ def are_prompts(texts: Sequence[str]) -> bool:
 
 def prompt_lists(lists: Mapping[str, Sequence[str]]) -> set[str]:
     """The columns, lists or sections that hold prompts."""
-    return {name for name in _prompt_names(lists) if are_prompts(lists[name])}
+    return {name for name in _prompt_names(lists) if _are_prompts(lists[name])}
 
 
-def prompt_marks(column: Column) -> set[str]:
+def _prompt_marks(column: Column) -> set[str]:
     """If the column could give each row's kind, the values in it that would mark a prompt."""
     values = set(column.cells)
     if _PROMPT_FLAG.fullmatch(squash(column.name)) and not any(map(is_prose, values)):
@@ -136,11 +149,50 @@ def could_pair(firsts: Sequence[str], seconds: Sequence[str]) -> bool:
     return varied and longer < 2.5 * shorter
 
 
-def choose(columns: Sequence[Column], found: Found) -> list[Column]:
+def read_rows(names: Mapping[int, str], rows: Sequence[Row], found: Found) -> list[int]:
+    """Takes the cards from the columns that hold them, and returns those columns."""
+    columns = {index: Column(name) for index, name in names.items()}
+    for row in rows:
+        for index, cell in row.cells.items():
+            columns.setdefault(index, Column(cell, named=False)).cells.append(cell)
+        check_columns(len(columns))
+    rows = _without_prompts(columns, rows, found)
+    indexes = {columns[index]: index for index in sorted(columns)}
+    chosen = [indexes[column] for column in _choose(list(indexes), found)]
+    found.exact = any(columns[index].role is Role.EXPORT for index in chosen)
+    for row in rows:
+        for cell in filter(None, map(row.cells.get, chosen)):
+            found.add(unguard(cell) if found.exact else cell, row.line, whole=len(chosen) > 1)
+    if len(chosen) == 2 and not names:
+        for label, index in zip((Wording.FIRST_COLUMN, Wording.SECOND_COLUMN), chosen, strict=True):
+            side = [Entry(row.cells[index], row.line) for row in rows if index in row.cells]
+            found.offer(Remark(Wording.BOTH_COLUMNS), Remark(label), side)
+        found.notes.append(Remark(Wording.PAIRED))
+    return chosen
+
+
+def _without_prompts(columns: dict[int, Column], rows: Sequence[Row], found: Found) -> Sequence[Row]:
+    """Prompts have a column of their own, or a column marks their rows. Either is taken out of `columns`."""
+    if prompts := prompt_lists({c.name: c.cells for c in columns.values() if c.named}):
+        for index in [index for index, column in columns.items() if column.name in prompts]:
+            found.prompts += len(columns.pop(index).cells)
+        return rows
+    for index, marks in [(i, marks) for i, column in columns.items() if (marks := _prompt_marks(column))]:
+        kept = [row for row in rows if row.cells.get(index) not in marks]
+        marked = [" ".join(row.cells.values()) for row in rows if row.cells.get(index) in marks]
+        if kept and _are_prompts(marked) and not _are_prompts([" ".join(r.cells.values()) for r in kept]):
+            del columns[index]
+            found.prompts += len(marked)
+            return kept
+    return rows
+
+
+def _choose(columns: Sequence[Column], found: Found) -> list[Column]:
     """One column, or the options of a pair. Refuses rather than guess between several."""
-    prose = [c for c in columns if c.role > Role.BOOKKEEPING and c.share(prose=True) >= 0.5]
+    tops = {c: c.cells[:_SAMPLE] for c in columns if c.cells and c.role > Role.BOOKKEEPING}
+    prose = [c for c, top in tops.items() if sum(map(is_prose, top)) >= len(top) / 2]
     # A name is trusted unless its column is all figures: "card" may number the cards beside "text".
-    worded = [c for c in columns if not c.cells or c.share(prose=False) > 0]
+    worded = [c for c in columns if not c.cells or any(map(has_letters, c.cells[:_SAMPLE]))]
     pair = bare_pair([c.name for c in worded if c.named])
     options = [c for c in worded if c.role is Role.OPTION or (c.named and squash(c.name) in pair)]
     cards = [c for c in worded if c.role is Role.CARD]

@@ -20,13 +20,11 @@ _MARKUP = re.compile(
     r"\s*<(?:(?:\?xml|!doctype|html|svg|table)\b|\w+(?:\s+\w+=[^<>]*)?>\s*\n\s*<\w|(?!span|strong)\w{4,}>\s*<\w)",
     re.IGNORECASE,
 )
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),  # Before UTF-16, whose mark it starts with.
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+    "utf-8": (codecs.BOM_UTF8,),
+}
 _SIGN = "[‚ƒ„†‡ˆ‰‹›¡¢£¤¥¦§¨¬¯±³¶¸¹¼¾¿÷]"
 _NOT_WESTERN = re.compile(
     rf"""Ã[^\x00-\x7fÀ-ÿ] | â€ | ðŸ | \ufffd                    # Damaged UTF-8.
@@ -75,8 +73,8 @@ def _unfenced(text: str) -> str:
 
 
 def _wide_or_marked(content: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
+    for encoding, marks in _MARKS.items():
+        if content.startswith(marks):
             return encoding
     # Without a mark, UTF-16 shows by the zero that pads each ASCII character on one side.
     sample = content[:_SAMPLE]

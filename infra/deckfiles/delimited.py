@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from infra.deckfiles.columns import Role, role_of
+from infra.deckfiles.columns import Role, Row, role_of
 from infra.deckfiles.entries import Found, check_values, clip
-from infra.deckfiles.grid import Row, body_of, heads_figures, named_header, read_grid
+from infra.deckfiles.grid import body_of, heads_figures, named_header, read_grid
 from infra.deckfiles.limits import MAX_COLUMNS
 from infra.deckfiles.looks import refuse_code
 from infra.deckfiles.plain import read_plain
@@ -154,7 +154,5 @@ def _single_column(lines: Sequence[str]) -> list[Row]:
 
 
 def _unquoted(line: str) -> str:
-    cell = line.strip()
-    inner = cell[1:-1]
-    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', "")
-    return inner.replace('""', '"') if is_quoted else cell
+    cell = re.fullmatch(r'"((?:[^"]++|"")*+)"', line.strip())
+    return cell[1].replace('""', '"') if cell else line

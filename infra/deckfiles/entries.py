@@ -57,9 +57,7 @@ class Found:
 
     def rewrite(self, texts: Mapping[str, str]) -> None:
         """Gives entries the new texts, and drops those that are left with none."""
-        entries = (
-            Entry(texts.get(entry.text, entry.text), entry.place, entry.whole) for entry in self.entries
-        )
+        entries = (Entry(texts.get(e.text, e.text), e.place, e.whole) for e in self.entries)
         self.entries = [entry for entry in entries if entry.text]
 
     def add(self, text: str, place: int, *, whole: bool = False) -> None:

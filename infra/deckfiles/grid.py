@@ -1,47 +1,12 @@
-"""Cards from a grid: rows of cells, whether they came from CSV, a worksheet or JSON."""
+"""Where the header and the body of a grid are, whether it came from CSV, a worksheet or JSON."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from infra.deckfiles.columns import (
-    Column,
-    Role,
-    are_prompts,
-    bare_pair,
-    choose,
-    has_letters,
-    is_prose,
-    prompt_lists,
-    prompt_marks,
-    role_of,
-    squash,
-)
-from infra.deckfiles.entries import Entry, Found, NotText, check_columns
-from infra.deckfiles.export import unguard
-from infra.deckfiles.remarks import Remark, Wording
+from infra.deckfiles.columns import Role, Row, has_letters, is_prose, read_rows, role_of, squash
+from infra.deckfiles.entries import Found, NotText
 
 HEADER_WITHIN = 12
 """Rows with something in them."""
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    line: int
-    cells: dict[int, str]
-    """By column, from 0. Empty cells are absent, and there is at least one that is not."""
-
-    def __post_init__(self) -> None:
-        check_columns(len(self.cells))
-
-    @property
-    def first(self) -> str:
-        return next(iter(self.cells.values()))
-
-    @property
-    def role(self) -> Role:
-        """The best that its cells promise, if they are names."""
-        names = list(self.cells.values())
-        return Role.OPTION if bare_pair(names) else max(map(role_of, names))
 
 
 def named_header(rows: Sequence[Row]) -> int | None:
@@ -90,44 +55,6 @@ def read_grid(rows: Sequence[Row], found: Found) -> None:
     read_rows(names, body, found)
 
 
-def read_rows(names: Mapping[int, str], rows: Sequence[Row], found: Found) -> list[int]:
-    """Takes the cards from the columns that hold them, and returns those columns."""
-    columns = {index: Column(name) for index, name in names.items()}
-    for row in rows:
-        for index, cell in row.cells.items():
-            columns.setdefault(index, Column(cell, named=False)).cells.append(cell)
-        check_columns(len(columns))
-    rows = _without_prompts(columns, rows, found)
-    indexes = {columns[index]: index for index in sorted(columns)}
-    chosen = [indexes[column] for column in choose(list(indexes), found)]
-    found.exact = any(columns[index].role is Role.EXPORT for index in chosen)
-    for row in rows:
-        for cell in filter(None, map(row.cells.get, chosen)):
-            found.add(unguard(cell) if found.exact else cell, row.line, whole=len(chosen) > 1)
-    if len(chosen) == 2 and not names:
-        for label, index in zip((Wording.FIRST_COLUMN, Wording.SECOND_COLUMN), chosen, strict=True):
-            side = [Entry(row.cells[index], row.line) for row in rows if index in row.cells]
-            found.offer(Remark(Wording.BOTH_COLUMNS), Remark(label), side)
-        found.notes.append(Remark(Wording.PAIRED))
-    return chosen
-
-
-def _without_prompts(columns: dict[int, Column], rows: Sequence[Row], found: Found) -> Sequence[Row]:
-    """Prompts have a column of their own, or a column marks their rows. Either is taken out of `columns`."""
-    if prompts := prompt_lists({c.name: c.cells for c in columns.values() if c.named}):
-        for index in [index for index, column in columns.items() if column.name in prompts]:
-            found.prompts += len(columns.pop(index).cells)
-        return rows
-    for index, marks in [(i, marks) for i, column in columns.items() if (marks := prompt_marks(column))]:
-        kept = [row for row in rows if row.cells.get(index) not in marks]
-        marked = [" ".join(row.cells.values()) for row in rows if row.cells.get(index) in marks]
-        if kept and are_prompts(marked) and not are_prompts([" ".join(r.cells.values()) for r in kept]):
-            del columns[index]
-            found.prompts += len(marked)
-            return kept
-    return rows
-
-
 def _states_kind(row: Row, top: Sequence[Row]) -> bool:
     """A cell is no name of a column if most rows open with "Prompt" or "Response"."""
     kinds = sum(role_of(other.first) is Role.LIKELY and len(other.cells) > 1 for other in top)
@@ -135,9 +62,8 @@ def _states_kind(row: Row, top: Sequence[Row]) -> bool:
 
 
 def _is_total(row: Row) -> bool:
-    return (
-        squash(row.first) in ("total", "totals", "grandtotal") and sum(map(is_prose, row.cells.values())) == 1
-    )
+    words = sum(map(is_prose, row.cells.values()))
+    return squash(row.first) in ("total", "totals", "grandtotal") and words == 1
 
 
 def _could_name(cell: str) -> bool:
@@ -166,9 +92,5 @@ def heads_figures(row: Row, below: Sequence[Row]) -> bool:
         worded = is_prose(name) or role_of(name) is Role.BOOKKEEPING
         if under and worded and sum(map(is_prose, under)) < len(under) / 2:
             return True
-    # A data frame's index has no name.
-    return (
-        bool(below)
-        and all(0 in r.cells and not has_letters(r.cells[0]) for r in below)
-        and 0 not in row.cells
-    )
+    indexed = all(0 in other.cells and not has_letters(other.cells[0]) for other in below)
+    return bool(below) and 0 not in row.cells and indexed  # A data frame's index has no name.

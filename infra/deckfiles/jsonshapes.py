@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from infra.deckfiles.columns import Role, bare_pair, is_prose, prompt_lists, role_of, squash
-from infra.deckfiles.entries import Found, NotText, check_columns, check_values, clip
-from infra.deckfiles.grid import Row, named_header, read_grid, read_rows
+from infra.deckfiles.columns import Role, Row, bare_pair, is_prose, prompt_lists, read_rows, role_of, squash
+from infra.deckfiles.entries import Entry, Found, NotText, check_columns, check_values, clip
+from infra.deckfiles.grid import named_header, read_grid
 from infra.deckfiles.limits import MAX_COLUMNS, MAX_ENTRIES
 from infra.deckfiles.remarks import Remark, Wording, listed, quoted
 
@@ -27,8 +27,8 @@ def read_json(value: object, found: Found) -> None:
         return
     _read_records(items, found)
     for place, item in enumerate(items, 1):
-        if isinstance(item, _White):
-            found.add(NotText(item) if _PICTURE.match(item) else item, place, whole=True)
+        if isinstance(item, Entry):  # A white card of another game.
+            found.add(NotText(item.text) if _PICTURE.match(item.text) else item.text, place, whole=True)
         elif isinstance(item, list):
             for option in item:
                 found.add(_cell(option), place, whole=len(item) == 2)
@@ -53,25 +53,15 @@ def _read_records(items: Sequence[object], found: Found) -> None:
     found.not_text += [row.first for row in rows if row.cells.keys().isdisjoint(chosen)]
 
 
-class _White(str):
-    """A white card of another game: one card, whatever it reads like."""
-
-    __slots__ = ()
-
-
 def _items(value: object, found: Found) -> Iterator[object]:
     """The entries of the list that holds the cards, wherever it sits."""
     if isinstance(value, list):
         for item in value:
-            if _is_group(item):
-                yield from _items(item, found)
-            else:
-                yield item
+            yield from _items(item, found) if _is_group(item) else [item]
     elif isinstance(value, dict):
         if _held(value, _WHITE + _BLACK):
             found.prompts += len(_held(value, _BLACK))
-            texts = map(_cell, _held(value, _WHITE))
-            yield from (text if isinstance(text, NotText) else _White(text) for text in texts)
+            yield from (Entry(_cell(card), 0, whole=True) for card in _held(value, _WHITE))
         elif _is_keyed_by_id(value):
             yield from _items(list(value.values()), found)
         else:
@@ -111,19 +101,14 @@ def _list_role(key: str, value: object) -> Role:
 
 def _held(value: Mapping[str, object], names: Sequence[str]) -> list[object]:
     """What the lists of these names hold."""
-    return [
-        x for key, child in value.items() if isinstance(child, list) and squash(key) in names for x in child
-    ]
+    return [x for key, xs in value.items() if isinstance(xs, list) and squash(key) in names for x in xs]
 
 
 def _holds_text(value: object, *, in_list: bool = False) -> bool:
     if isinstance(value, list):
         return any(_holds_text(item, in_list=True) for item in value)
     if isinstance(value, dict):
-        return any(
-            _holds_text(child, in_list=in_list or key.isdigit() or _is_record(child))
-            for key, child in value.items()
-        )
+        return any(_holds_text(v, in_list=in_list or k.isdigit() or _is_record(v)) for k, v in value.items())
     return in_list and isinstance(value, str)
 
 

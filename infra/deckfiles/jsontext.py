@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 import pyjson5
 
@@ -13,12 +14,8 @@ from infra.deckfiles.remarks import DeckRefused, Wording, quoted
 _GAP = r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+"
 # "[citation needed]" and "[ ] a task" open text files, so a bracket alone is not enough.
 _OPENING = re.compile(
-    _GAP
-    + r"(?:\["
-    + _GAP
-    + r"(?:[\"'“{]|\[(?![a-z]\w*+\]\])|[-\d.]++\s*+,|null\s*+,|\]\s*+\Z|\Z)|\{"
-    + _GAP
-    + r"(?:[\"'“}]|\w++\s*+:|\Z))",
+    rf"""{_GAP}(?:\[{_GAP}(?:["'“{{]|\[(?![a-z]\w*+\]\])|[-\d.]++\s*+,|null\s*+,|\]\s*+\Z|\Z)"""
+    rf"""|\{{{_GAP}(?:["'“}}]|\w++\s*+:|\Z))""",
     re.DOTALL,
 )
 _PUNCTUATED = re.compile(
@@ -42,28 +39,23 @@ def parse(text: str) -> object:
     except (RecursionError, pyjson5.Json5NestingTooDeep):
         raise DeckRefused(Wording.TOO_DEEP, limit=MAX_DEPTH) from None
     # The parsers keep the last of two equal keys, which would lose cards without a word.
-    if _count_keys(value, 1) < sum(
-        bool(match.lastindex) for match in _STRING_COMMENT_OR_COLON.finditer(text)
-    ):
+    if _count_keys(value, 1) < sum(bool(mark[1]) for mark in _STRING_COMMENT_OR_COLON.finditer(text)):
         raise DeckRefused(Wording.REPEATED_KEY)
     return value
 
 
 def _parse(text: str) -> object:
-    try:
+    with suppress(ValueError):
         return json.loads(text, strict=False)
-    except ValueError:
-        pass
     try:
         return pyjson5.decode(text, maxdepth=MAX_DEPTH)
     except pyjson5.Json5NestingTooDeep:
         raise
     except pyjson5.Json5ExtraData:
-        pass
+        return _parse_series(text)
     except pyjson5.Json5DecoderException as error:
         near = re.search(r"near (\d+)", error.message or "")
         raise _broken(text, int(near[1]) - 1 if near else 0) from None
-    return _parse_series(text)
 
 
 def _parse_series(text: str) -> list[object]:

@@ -93,12 +93,9 @@ def possible_title(found: Found) -> Entry | None:
     apart = len(gaps) == 1 and gaps[0] <= 3 and len(rest) > gaps[0] + 1
     brief = first.count(" ") < 6 and not _CARD_WORD.search(first)
     short = len(first) < min(25, median(map(len, rest)))
-    unlike = short or (_in_capitals(first) and not _in_capitals(rest[0])) or _TITLE_WORD.search(first)
+    capitals = [text.isupper() or text.istitle() for text in (first, rest[0])]
+    unlike = short or capitals == [True, False] or _TITLE_WORD.search(first)
     return top[0] if apart or first in found.doubts or (brief and unlike) else None
-
-
-def _in_capitals(text: str) -> bool:
-    return text.isupper() or text.istitle()
 
 
 def doubtful(cards: Sequence[str], found: Found) -> list[str]:

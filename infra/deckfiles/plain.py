@@ -11,7 +11,7 @@ from infra.deckfiles.remarks import Remark, Wording
 from infra.deckfiles.sentences import is_wrapped
 
 _MARKER = re.compile(
-    r"(?:>\s+)*(?:[-*+–—]\s+|[-*+]$|[•◦▪▫●○■□‣⁃·➤►☐\uf0b7]\s*|\(?\d{1,4}[.)]{1,2}(?:\s+|$))?(?:\[[ xX]\]\s+)?"
+    r"^(?:>\s+)*(?:[-*+–—]\s+|[-*+]$|[•◦▪▫●○■□‣⁃·➤►☐\uf0b7]\s*|\(?\d{1,4}[.)]{1,2}(?:\s+|$))?(?:\[[ xX]\]\s+)?"
 )
 # "-5 degrees" and "3 - nil" can open a card, so these count only when most lines have them.
 _LOOSE_MARKER = re.compile(
@@ -29,9 +29,10 @@ def read_plain(raw: Sequence[str], found: Found) -> None:
     lines = [re.sub(r"^\u200b+ *(?=[-*•#\d])", "", clip(line)) for line in raw]
     headings = _markdown_headings(lines)
     filled = [index for index, line in enumerate(lines) if line and index not in headings]
-    depths = {index: _depth(raw[index]) for index in filled}
+    starts = ((index, raw[index][:200].expandtabs(4)) for index in filled)
+    depths = {index: len(start) - len(start.lstrip()) for index, start in starts}
     loose = _loose_markers(lines, filled, 1) or _loose_markers(lines, [i for i in filled if depths[i] > 1], 2)
-    texts = {i: lines[i].removeprefix(loose[i]) if i in loose else _unmarked(lines[i]) for i in filled}
+    texts = {i: lines[i].removeprefix(loose[i]) if i in loose else _MARKER.sub("", lines[i]) for i in filled}
     marked = {index for index in filled if texts[index] != lines[index]}
     headings |= _titles(lines, filled, marked)
     dividers = {index: word[1].lower() for index in filled if (word := _DIVIDER.fullmatch(texts[index]))}
@@ -47,16 +48,13 @@ def read_plain(raw: Sequence[str], found: Found) -> None:
         follows = last in items and lines[index - 1] and index not in marked and index not in headings
         indented = follows and last in marked and depths[index] > depths[last] + 1
         may_lead = index not in marked or depths.get(index + 1, 0) > depths[index] + 1
+        leads = (may_lead and _LEAD_IN.fullmatch(text)) or (bold and marked and index not in marked)
         if indented or (follows and is_wrapped(items[last], lines[index : index + 3])):
             items[last] = f"{items[last][: LONGEST_ENTRY + 1]} {text}"
         elif index in dividers and repeats[dividers[index]] > 1:
             found.headings.append(text)
             last = -1
-        elif (
-            index in headings
-            or (may_lead and _LEAD_IN.fullmatch(text))
-            or (bold and marked and index not in marked)
-        ):
+        elif index in headings or leads:
             found.headings += filter(None, [text])
             section, last = text, -1
         else:
@@ -74,11 +72,6 @@ def read_plain(raw: Sequence[str], found: Found) -> None:
     unmarked = [entry.text for entry in found.entries if entry.place - 1 not in marked]
     for odd in (unmarked, [t for t in unmarked if t.isupper()], [t for t in unmarked if t[:2].islower()]):
         found.doubts += odd if len(odd) < len(found.entries) / 2 else []
-
-
-def _depth(line: str) -> int:
-    start = line[:200].expandtabs(4)
-    return len(start) - len(start.lstrip())
 
 
 def _drop_parents(found: Found, depths: Mapping[int, int], marked: set[int]) -> None:
@@ -111,7 +104,7 @@ def _markdown_headings(lines: list[str]) -> set[int]:
     for index, line in enumerate(lines):
         above = lines[index - 1] if index else ""
         stands_alone = index < 2 or not lines[index - 2] or index - 2 in headings
-        if above and stands_alone and _UNDERLINE.fullmatch(line) and _unmarked(above) == above:
+        if above and stands_alone and _UNDERLINE.fullmatch(line) and _MARKER.sub("", above) == above:
             headings.add(index - 1)
         if _HEADING.match(line):
             headings.add(index)
@@ -120,13 +113,9 @@ def _markdown_headings(lines: list[str]) -> set[int]:
     return headings
 
 
-def _unmarked(line: str) -> str:
-    return _MARKER.sub("", line, count=1)
-
-
 def _loose_markers(lines: Sequence[str], among: Sequence[int], over: int) -> dict[int, str]:
     """Their markers, if most of these lines have one. "A. " is an initial, unless the letters count up."""
-    bare = [index for index in among if _unmarked(lines[index]) == lines[index]]
+    bare = [index for index in among if _MARKER.sub("", lines[index]) == lines[index]]
     markers = {index: marker[0] for index in bare if (marker := _LOOSE_MARKER.match(lines[index]))}
     initials = {index: marker[0] for index, marker in markers.items() if re.match(r"[A-Z]\.", marker)}
     if not re.match("AB[AC]|AAA", "".join(initials.values())):

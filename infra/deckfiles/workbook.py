@@ -13,9 +13,9 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
 
-from infra.deckfiles.columns import Role, role_of
+from infra.deckfiles.columns import Role, Row, role_of
 from infra.deckfiles.entries import Found, NotText, check_values, clip
-from infra.deckfiles.grid import Row, named_header, read_grid
+from infra.deckfiles.grid import named_header, read_grid
 from infra.deckfiles.limits import MAX_BYTES
 from infra.deckfiles.remarks import DeckRefused, Remark, Wording, listed, quoted
 
