@@ -46,7 +46,7 @@ _PROMPT = re.compile("(black|call|prompt|question|q|b)s?(?:cards?)?(?:text)?")
 _ANSWER = re.compile("(white|response|answer|a|w)s?(?:cards?)?(?:text)?")
 _PROMPT_FLAG = re.compile("is(?:black|prompt|question)(?:card)?|black|pick|numanswers|blanks")
 BLANK = re.compile(r"(?<![^\s\"“#])_{1,2}(?![\w^)])|_{3,}|\[blank\]|\{(?:blank)?\}", re.IGNORECASE)
-_LETTER = re.compile(r"[^\W\d_]|\?\?")  # Letters that a save has lost must be read, to be refused.
+_LETTER = re.compile(r"[^\W\d_]|\?{4}")  # Letters that a save has lost must be read, to be refused.
 # Codes such as c-017, dates, links and flags have letters but are not prose.
 _CODE = re.compile(r"(?=\S*\d)[!-~]+|https?://\S+|true|false|yes|no|n/?a|null|none|nan", re.IGNORECASE)
 _SAMPLE = 200
@@ -177,7 +177,8 @@ def _without_prompts(columns: dict[int, Column], rows: Sequence[Row], found: Fou
         for index in [index for index, column in columns.items() if column.name in prompts]:
             found.prompts += len(columns.pop(index).cells)
         return rows
-    for index, marks in [(i, marks) for i, column in columns.items() if (marks := _prompt_marks(column))]:
+    kinds = [(index, marks) for index, column in columns.items() if (marks := _prompt_marks(column))]
+    for index, marks in kinds[:3]:  # Each costs a pass over the rows.
         kept = [row for row in rows if row.cells.get(index) not in marks]
         marked = [" ".join(row.cells.values()) for row in rows if row.cells.get(index) in marks]
         if kept and _are_prompts(marked) and not _are_prompts([" ".join(r.cells.values()) for r in kept]):

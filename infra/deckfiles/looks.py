@@ -15,7 +15,7 @@ _CODE_FILE = re.compile(
     r"\.([cm]?[jt]sx?|py|rb|php|java|kt|swift|dart|go|rs|cs|c|cpp|h|lua|sql|sh|toml|ini)$"
 )
 _OPENS_LIST = re.compile(r"[\w\s$@.:<>\[\]&,]+=[\w\s.:<>\[\]&!%@]*[\[{(]|\w+ <- \w+\(.*")
-_CLOSES_LIST = re.compile(r"""[\])}]|.*["'][\])}]+;?$""")
+_CLOSES_LIST = re.compile(r"""[\])}]|["'].*["'][\])}]+;?$""")
 _CODE = re.compile(
     r"""[\[\](){},;\s]+$ | .*[\[{]$                                 # Brackets alone, or left open.
     | [\[({]?\s*["'`].*["'`][\s\])}]*[,;]$ | [\[({].*["'].*[\])}][,;]$  # An item of a list.
@@ -65,7 +65,7 @@ def refuse_code(lines: Sequence[str], name: str) -> None:
 def refuse_damaged(texts: Sequence[str], found: Found) -> None:
     """An odd card or two is no proof, short of a whole sentence of question marks. A warning quotes them."""
     lost = [text for text in texts if _LOST_WORDS.match(text)]
-    damaged = [text for text in texts if _LOST_WORDS.match(text) or _DAMAGE.search(text)]
+    damaged = list(dict.fromkeys([*lost, *filter(_DAMAGE.search, texts)]))
     common = len(damaged) >= max(3, len(texts) / 50) or len(damaged) == len(texts) > 1
     if common or any(text.count("?") >= 10 or len(lost) >= len(texts) / 2 for text in lost):
         raise DeckRefused(Wording.LOST_LETTERS, excerpt=quoted(damaged[0]))

@@ -11,7 +11,8 @@ from infra.deckfiles.remarks import Remark, Wording
 from infra.deckfiles.sentences import is_wrapped
 
 _MARKER = re.compile(
-    r"^(?:>\s+)*(?:[-*+–—]\s+|[-*+]$|[•◦▪▫●○■□‣⁃·➤►☐\uf0b7]\s*|\(?\d{1,4}[.)]{1,2}(?:\s+|$))?(?:\[[ xX]\]\s+)?"
+    r"^(?:>\s+)*(?:[-*+–—]\s+|[-*+]$|[•◦▪▫●○■□‣⁃·➤►☐\uf0b7]\s*|\(?\d{1,4}[.)]{1,2}(?:\s+|$))?"
+    r"(?:\[[ xX]\]\s+)?"
 )
 # "-5 degrees" and "3 - nil" can open a card, so these count only when most lines have them.
 _LOOSE_MARKER = re.compile(
@@ -19,7 +20,7 @@ _LOOSE_MARKER = re.compile(
 )
 _HEADING = re.compile(r"#{1,6}(?:\s|$)")
 _DECORATION = re.compile(r"(?:[-=*_~]\s*){3,}|(?:```|~~~)\w*|<!--.*-->")
-_DIVIDER = re.compile(r"\W*(or|vs|ឬ|question(?=\s*#?\d)|round(?=\s*#?\d))[\W\d]*", re.IGNORECASE)
+_DIVIDER = re.compile(r"\W*+(or|vs|ឬ|question(?=\s*#?\d)|round(?=\s*#?\d))[\W\d]*", re.IGNORECASE)
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _LEAD_IN = re.compile(r"//.*|.*:|would you rather\W*", re.IGNORECASE)
@@ -51,10 +52,7 @@ def read_plain(raw: Sequence[str], found: Found) -> None:
         leads = (may_lead and _LEAD_IN.fullmatch(text)) or (bold and marked and index not in marked)
         if indented or (follows and is_wrapped(items[last], lines[index : index + 3])):
             items[last] = f"{items[last][: LONGEST_ENTRY + 1]} {text}"
-        elif index in dividers and repeats[dividers[index]] > 1:
-            found.headings.append(text)
-            last = -1
-        elif index in headings or leads:
+        elif index in headings or leads or repeats[dividers.get(index, "")] > 1:
             found.headings += filter(None, [text])
             section, last = text, -1
         else:
@@ -75,7 +73,7 @@ def read_plain(raw: Sequence[str], found: Found) -> None:
 
 
 def _drop_parents(found: Found, depths: Mapping[int, int], marked: set[int]) -> None:
-    """A line with a list indented under it is that list's heading, unless the list is remarks on a card."""
+    """A line with a list indented under it is that list's heading, if the whole file is laid out so."""
     entries = found.entries
     depth = {entry.place: depths[entry.place - 1] for entry in entries}
     parents = {above for above, below in pairwise(depth) if depth[below] > depth[above] + 1}
@@ -89,9 +87,7 @@ def _drop_parents(found: Found, depths: Mapping[int, int], marked: set[int]) -> 
     elif parents and marked:  # Without bullets, uneven spaces are just untidy.
         found.offer(Remark(Wording.ALL_BULLETS), Remark(Wording.INNER_BULLETS), inner)
         found.offer(Remark(Wording.ALL_BULLETS), Remark(Wording.OUTER_BULLETS), outer)
-        found.doubts += above
-    elif regular:
-        found.doubts += above
+    found.doubts += above if marked or regular else []
 
 
 def _markdown_headings(lines: list[str]) -> set[int]:

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
-from infra.deckfiles.columns import could_pair, squash
+from infra.deckfiles.columns import could_pair
 from infra.deckfiles.entries import LONGEST_ENTRY, Entry, Found, check_values
 from infra.deckfiles.limits import MAX_ENTRIES
 from infra.deckfiles.remarks import Remark, Wording, examples, quoted
 
 NEARLY_ALL = 0.8
 _SAMPLE = 500
+_Hinge = re.Pattern[str] | None
 
-# These two hold each language that the bot speaks. Khmer may have a zero-width space between words.
+# These three hold each language that the bot speaks. Khmer may have a zero-width space between words.
 _QUESTION = re.compile(
     r"(?:\b(?:would\s+you\s+(?:rather|prefer(?:\s+to)?)|do\s+you\s+prefer|wyr)\b(?:\s+do(?=[:,]))?"
     r"|(?:តើ\W?(?:អ្នក\W?)?(?:សុខ\W?ចិត្ត|ចង់|(?:ជ្រើស\W?)?រើស(?:យក)?)|អ្នក\W?សុខ\W?ចិត្ត))"
@@ -34,13 +35,7 @@ _LABEL_B = rf"(?:{_LABEL.format('b|2|y|blue|right|that', 'two')}|🅱\ufe0f?\s*)
 _BEFORE_B = re.compile(rf"\s(?:(?:or|vs\.?|[|/])\s+)?{_LABEL_B}", re.IGNORECASE)
 _OPENS_B = re.compile(rf"{_LABEL_B}|or\s", re.IGNORECASE)
 # Where there are several "or"s, one may stand out as the hinge.
-_CLEAREST = (
-    r"(?i)\sor\s+(?=would\s+you\s+rather\b)",
-    r"\sOR\s",
-    r"[,?]\s+[oO]r\s",
-    r"\sឬ(?:ក៏)?",
-    r"(?i)\sor[,:]\s",
-)
+_CLEAREST = (r"(?i)\sor\s+(?=would\syou)", r"\sOR\s", r"[,?]\s+[oO]r\s", r"(?i)\sor[,:]?\s", r"\sឬ(?:ក៏)?")
 _SEPARATOR = re.compile(r"\s?\|+\s?|\s(?:vs\.?|versus|//?|~|::|<-?>|[-=]>|[→↔🆚])\s|;(?=\S)", re.IGNORECASE)
 # A hinge is where an entry splits. One that nearly every entry has once makes a list of pairs.
 _HINGES = (_BEFORE_B, _SEPARATOR, _OR)
@@ -50,7 +45,7 @@ _UNSURE_HINGES = (
     re.compile(r";\s|\s(?:--?|[–—])\s|/|,(?=[^\s\d])"),
 )
 _OTHER_QUESTION = re.compile(r"(?i)(?:(?:would|do|are)\s+you|would|if|what|which|who|how|is)\s.*\?")
-_AFTERWORD = re.compile(r"\?([^\w\"”]*|\s[^?\"”]*)$")
+_AFTERWORD = re.compile(r"\?([^\w\"”]*|\s(?![a-z])[^?\"”]*)$")
 _NOUN_OPENER = (
     r"(?:an?|the|your|no|some|more|less|one|two|three|four|five|six|seven|eight|nine|ten|\$?\d\S*)\s"
 )
@@ -79,6 +74,7 @@ def split_sentences(found: Found, title: Entry | None) -> None:
         other = found.offer(whole, split, found.entries)
         other.hinge, opening = hinge, _shared_opening(list(filter(hinge.search, sample)))
         other.rewrite({text: text.removeprefix(opening) for text in loose})
+        other.headings += filter(None, [opening])
         found.doubts += filter(hinge.search, set(loose))
     elif not found.hinge and (labelled or (hinge and len(unasked) > len(sample) / 2)):
         found.offer(split, whole, found.entries).exact = True
@@ -101,10 +97,11 @@ def _openings(texts: Sequence[str], sample: Sequence[str], found: Found) -> dict
     """The "Would you rather" or the "A:" before each first half. One that few entries have is only quoted."""
     openings = {}
     for find in (_question, _label):
-        kinds = Counter(squash(m[0]) if find is _label else "" for m in map(find, sample) if m)
-        usual = max(kinds.values(), default=0) > max(1, len(sample) / 2) or len(found.entries) == 1
+        kinds = Counter(m[0].strip().lower() if find is _label else "" for m in map(find, sample) if m)
+        usual = max(kinds.values(), default=0) > max(1, len(sample) / 2)
         for text in dict.fromkeys(texts):
-            if (opening := find(text)) and (usual or (find is _question and _ASKS.match(text))):
+            alone = find is _question and (_ASKS.match(text) or len(found.entries) == 1)
+            if (opening := find(text)) and (usual or alone):
                 openings[text] = opening
             elif opening:
                 found.doubts.append(text)
@@ -141,11 +138,13 @@ def _drop_labels(found: Found) -> None:
         found.doubts += [text for n in seconds for text in texts[n - 1 : n + 1]]
 
 
-def _shared_hinge(unasked: Sequence[str], total: int) -> tuple[re.Pattern[str] | None, bool]:
+def _shared_hinge(unasked: Sequence[str], total: int) -> tuple[_Hinge, bool]:
     """The hinge that most entries have once, and whether splitting there is the likelier reading."""
     unsure = None
     for hinge in (*_HINGES, *_UNSURE_HINGES):
-        pairs = [parts for text in unasked if len(parts := hinge.split(text)) == 2]
+        # An "A:" that the file does not repeat is part of a card, and so is its "B:".
+        texts = [text for text in unasked if hinge is not _BEFORE_B or not _label(text)]
+        pairs = [parts for text in texts if len(parts := hinge.split(text)) == 2]
         count = len(pairs) + (total - len(unasked) if hinge in (_OR, _BEFORE_B) else 0)
         nearly_all = bool(pairs) and count >= max(2, NEARLY_ALL * total)
         alike = nearly_all and (hinge is not _SEPARATOR or could_pair(*zip(*pairs, strict=True)))
@@ -163,9 +162,7 @@ def _shared_opening(texts: Sequence[str]) -> str:
     return "".join(f"{words[0]} " for words in shared)
 
 
-def _split(
-    found: Found, openings: dict[str, re.Match[str]], hinge: re.Pattern[str] | None, mark: str
-) -> None:
+def _split(found: Found, openings: dict[str, re.Match[str]], hinge: _Hinge, mark: str) -> None:
     texts = dict.fromkeys(e.text for e in found.entries if not e.whole and len(e.text) <= LONGEST_ENTRY)
     pairs, questions, singles, unsplit = {}, [], [], []
     for text in texts:
@@ -193,9 +190,7 @@ def _split(
         found.doubts += singles
 
 
-def _halves(
-    text: str, opening: re.Match[str] | None, shared: re.Pattern[str] | None, found: Found
-) -> list[str]:
+def _halves(text: str, opening: re.Match[str] | None, shared: _Hinge, found: Found) -> list[str]:
     """What follows the opening, split at the first hinge that it has just once. Empty if there is none."""
     labelled, around = opening and opening.re is _LABEL_A, []
     if opening:
@@ -205,7 +200,8 @@ def _halves(
         return []
     for hinge in (_BEFORE_B if labelled else shared or _OR, _OR, *_CLEAREST, _SEPARATOR):
         if len(parts := re.split(hinge, text)) == 2:
-            second, *after = _AFTERWORD.split(parts[1]) if opening else parts[1:]
+            second, *after = _AFTERWORD.split(parts[1])
+            after += [m[0] for m in map(_QUESTION.match, parts) if m and not _ASKS.match(m[0])]
             found.headings += [words for words in around + after if any(map(str.isalnum, words))]
             return halves if all(halves := [_bare(parts[0]), _bare(second)]) else []
     return []

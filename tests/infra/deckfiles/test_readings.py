@@ -8,7 +8,8 @@ import openpyxl
 import pytest
 
 from core.decks import catalogue
-from infra.deckfiles.reader import read_deck
+from infra.deckfiles.export import export_deck
+from infra.deckfiles.reader import DeckFile, read_deck
 from infra.deckfiles.remarks import DeckRefused, Wording
 
 A, B, C, D = CARDS = ["Sleep on a xylophone", "Shower in a raincoat", "Owe a goat money", "Eat only crusts"]
@@ -434,6 +435,103 @@ def test_odd_cards_are_still_cards(form):
         assert read_deck(saved(cards, form), f"deck.{form}").cards == cards
 
 
+LOOKALIKES = [
+    ["A. Lincoln's beard", "B. B. King's guitar solo for ever"],
+    ["Or else", "Or so your mum says"],
+    ["Red: the only colour you see", "Or else"],
+    ["Meet A. Lincoln and B. B. King", "Plan A: run, plan B: hide"],
+    ["Score 1 - 0 then lose 2 - 1"],
+    ["Ask everyone, would you rather sink or swim?"],
+    ["Do you prefer cats, on your arm", "Why me?"],
+    ["Hear 'would you rather' all day", "Or else"],
+    ["Or", "Round 2"],
+    ["Black"],
+    ["Eat fish&notes; daily", "Be a cut&copycat; twice"],
+    ["Type <b>hi</b> in each mail"],
+    ["Have a face like =(", "Shout print('hi')"],
+    ["Mít vážně velkou garáž", "Dostat masáž od kozy", "Vážit kozy"],
+    ["Say what?? Really?? Why??", "Be named ?uestlove", "?????"],
+    ["\u200bហែលទឹក"],
+]
+
+
+@pytest.mark.parametrize("form", ["txt", "csv", "xlsx", "json"])
+@pytest.mark.parametrize("odd", LOOKALIKES, ids=lambda odd: odd[0])
+def test_a_few_cards_that_look_like_something_else_are_kept_as_written(odd, form):
+    for cards in ([*odd, A], [A, B, *odd], [*odd, *CARDS]):
+        assert read_deck(saved(cards, form), f"deck.{form}").cards == cards
+
+
+@pytest.mark.parametrize("odd", LOOKALIKES, ids=lambda odd: odd[0])
+def test_such_cards_are_kept_in_bullets_pairs_and_exports(odd):
+    cards = [*odd, *CARDS][:4]
+    assert read("\n".join(f"- {card}" for card in cards)).cards == cards
+    assert read([cards[:2], cards[2:]]).cards == cards
+    name, content = export_deck(odd)
+    assert read_deck(content, name) == DeckFile(odd, [])
+
+
+@pytest.mark.parametrize("form", ["txt", "csv", "xlsx", "json"])
+def test_one_pair_that_may_be_labelled_is_kept_and_quoted(form):
+    deck = read_deck(saved(LOOKALIKES[0], form), f"deck.{form}")
+    assert deck.cards == LOOKALIKES[0]
+    assert "B. B. King" in note(deck, Wording.DOUBTS)
+
+
+@pytest.mark.parametrize("pattern", ["A: {}\nB: {}", "A: {} OR B: {}"])
+def test_labels_that_come_off_are_named_and_can_be_kept(pattern):
+    deck = read(pairs(pattern))
+    assert all(label in " ".join(map(str, deck.notes)) for label in ("A:", "B:"))
+    assert others(deck) == {"Keep each line whole": pairs(pattern).split("\n")}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "words"),
+    [
+        ("{}\nOR\n{}", "“OR”"),
+        ("a) {}\nb) {}", "“a)”, “b)”"),
+        ("A. {}\nB. {}", "“A.”, “B.”"),
+        ("Would you rather {} or {}? (Explain.)", "“(Explain.)”"),
+        ("Would you rather {} or do you prefer {}?", "“do you prefer”"),
+    ],
+)
+def test_words_that_are_left_out_are_quoted(pattern, words):
+    deck = read(pairs(pattern))
+    assert deck.cards == CARDS
+    assert words in note(deck, Wording.HEADINGS)
+
+
+@pytest.mark.parametrize("pattern", ["Would you rather {} or {}?", "{} or {}"])
+@pytest.mark.parametrize(
+    "odd", ["B. B. King's guitar", "*sighs* all day", "Plan A: run, plan B: hide", "Ask why? all day"]
+)
+def test_the_half_of_a_sentence_keeps_its_words(pattern, odd):
+    for cards in ([odd, B, C, D], [A, odd, C, D]):
+        assert read(f"{pattern}\n{pattern}".format(*cards)).cards == cards
+
+
+def test_one_bold_line_is_kept_and_quoted():
+    assert "“**Shout**”" in note(read(f"{A}\n**Shout**\n{B}"), Wording.DOUBTS)
+
+
+def test_a_finished_question_does_not_take_in_the_next_card():
+    assert read(f"Would you rather {A} or {B}?\nOr else").cards == [A, B, "Or else"]
+    assert read(f"Would you rather {A} or {B}\nWhy me?").cards == [A, B, "Why me?"]
+
+
+@pytest.mark.parametrize("indents", [(4, 4, 4, 4), (0, 2, 0, 0), (0, 3, 3, 3), (2, 0, 2, 3)])
+@pytest.mark.parametrize("bullet", ["", "- "])
+def test_uneven_indents_cost_no_card_and_no_word(indents, bullet):
+    cards = [A, "E. coli in your tea", "-5 degrees for ever", B]
+    lines = (" " * indent + bullet + card for indent, card in zip(indents, cards, strict=True))
+    assert read("\n".join(lines)).cards == cards
+
+
+@pytest.mark.parametrize("odd", [["Say this:", "// on every wall"], ["food: only beige", "food: only cold"]])
+def test_a_bullet_with_a_colon_is_a_card(odd):
+    assert read("\n".join(f"- {card}" for card in odd + CARDS)).cards == odd + CARDS
+
+
 @pytest.mark.parametrize(
     ("name", "values"),
     [
@@ -467,3 +565,9 @@ def test_numbered_questions_are_a_pair_when_both_are_there(names):
 @pytest.mark.parametrize("names", [("Black", "White"), ("Calls", "Answers")])
 def test_a_heading_alone_makes_no_prompts(names):
     assert read(f"## {names[0]}\n{A}\n{B}\n## {names[1]}\n{C}\n{D}").cards == CARDS
+
+
+def test_a_damaged_card_in_an_export_that_was_saved_again_is_quoted():
+    deck = read("\n".join(["Pick Your Poison card", *CARDS, "?????"]), "deck.csv")
+    assert deck.cards == [*CARDS, "?????"]
+    assert "?????" in note(deck, Wording.DOUBTS)
