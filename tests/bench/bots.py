@@ -26,6 +26,8 @@ TABLE = "games"
 
 
 class Bot:
+    time_to_read = 0
+
     def __init__(self, folder, *, paced=False):
         self.code, self.paced, self.skipped = folder / "artifact", paced, 0.0
         self.telegram = Telegram(self.now, rate_limits=paced)
@@ -70,6 +72,12 @@ class Bot:
 
     def work_queues(self):
         pass
+
+    def await_held_turns(self):
+        """A turn that closely follows its player's tap is held for a second."""
+        while soon := [timer.due for timer in self.aws.queues[TIMERS] if timer.due < self.now() + 2]:
+            time.sleep(max(0, min(soon) - self.now()))
+            self.settle()
 
     def invoke(self, function, event):
         began = time.perf_counter()

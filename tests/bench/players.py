@@ -20,11 +20,13 @@ def is_ballot(turn):
 
 def ballots(party):
     """Plays on to the vote, if it is not open yet."""
+    party.world.await_held_turns()
     while not any(map(is_ballot, (turns := open_turns(party)).values())):
         assert turns, party.chat.transcript(3)
         for person, turn in turns.items():
             person.tap(turn, "1")
         party.world.settle()
+        party.world.await_held_turns()
     return turns
 
 

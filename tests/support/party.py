@@ -88,7 +88,7 @@ class Party:
 
     def look(self):
         """People take a moment to read, in a world where that matters."""
-        seconds = 4 * self.world.options["reaction_time"]
+        seconds = self.world.time_to_read
         self.world.wait(seconds) if seconds else self.world.settle()
 
     def menu(self, person):

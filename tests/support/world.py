@@ -54,7 +54,7 @@ class World:
     """
 
     def __init__(self, folder, *, paced=False, seed=1, allowed_chats=(), reaction_time=0):
-        self.folder, self.time = folder, NOON
+        self.folder, self.time, self.time_to_read = folder, NOON, 4 * reaction_time
         self.telegram = Telegram(self.now, rate_limits=paced)
         self.errors, self.errors_expected = Errors(), False
         dice = random.Random(seed)
