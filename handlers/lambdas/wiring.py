@@ -1,5 +1,8 @@
 """Builds what the functions need from their environment, once for each process."""
 
+import gc
+
+from handlers.lambdas import USUAL_THRESHOLDS
 from handlers.services import Services
 from infra import aws, logs
 from infra.queue.sqs import SqsQueue
@@ -9,12 +12,15 @@ from infra.store.dynamo import DynamoStore
 
 def start(settings: LambdaSettings) -> Services:
     logs.configure(logs.JsonLines())
-    return Services(
+    services = Services(
         DynamoStore(aws.client("dynamodb"), settings.table),
         queue(settings),
         paced=settings.paced,
         allowed_chats=settings.allowed_chats,
     )
+    gc.freeze()
+    gc.set_threshold(*USUAL_THRESHOLDS)
+    return services
 
 
 def queue(settings: LambdaSettings) -> SqsQueue:
