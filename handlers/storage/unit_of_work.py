@@ -100,12 +100,15 @@ class UnitOfWork:
 
 def transact(services: Services, change: Callable[[UnitOfWork], T]) -> T:
     """Run `change` and commit it. After a lost race, wait a random moment and run it on fresh records."""
+    owed: set[Lane] = set()
     for attempt in range(ATTEMPTS):
         uow = UnitOfWork(services)
         outcome = change(uow)
+        uow.wakes |= owed
         try:
             uow.commit()
         except Conflict:
+            owed = uow.wakes  # The winner may be this very write, whose first try landed unconfirmed.
             services.sleep(services.entropy() % 1000 / 1000 * min(0.01 * 2**attempt, 0.15))
         else:
             return outcome

@@ -6,7 +6,7 @@ from handlers.storage.queue_messages import Wake
 from handlers.updates.receive import receive
 from infra.queue.base import QueueUnavailable
 from infra.simulator.api.faults import Fault
-from infra.store.base import StoreUnavailable
+from infra.store.base import Conflict, StoreUnavailable
 from tests.support.party import Party
 
 
@@ -155,3 +155,21 @@ def test_a_strangers_private_tap_writes_nothing_to_the_group_that_it_names(world
         world.settle()
     assert world.store.query(f"g{party.chat.id}", "") == before
     assert "g-404" not in world.store.partitions()
+
+
+def test_an_upgrade_whose_write_conflicts_with_itself_still_wakes_the_courier(world, party, monkeypatch):
+    party.chat.upgrade(order=())
+    party.host.say(party.chat, "/score")
+    [update] = world.telegram.take_updates()
+    update["message"]["chat"] |= {"id": party.chat.old_id, "type": "group"}
+    world.receive(update)
+    commit = world.store.commit
+
+    def landing_unconfirmed(writes):
+        monkeypatch.undo()
+        commit(writes)
+        raise Conflict
+
+    monkeypatch.setattr(world.store, "commit", landing_unconfirmed)
+    world.settle()
+    assert "No game is on" in party.chat.last.text
