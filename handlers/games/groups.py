@@ -35,6 +35,8 @@ def follow_upgrade(uow: UnitOfWork, group: Group, chat: int) -> None:
     pointer = by_id(uow, chat)
     matches.close(uow, pointer)
     pointer.continues = group.id
+    for update in pointer.handled.messages:  # They overtook the upgrade's notices, and may be repeated.
+        group.handled.add(update, tap=False)
 
 
 def leave_topic(group: Group) -> None:

@@ -173,3 +173,12 @@ def test_an_upgrade_whose_write_conflicts_with_itself_still_wakes_the_courier(wo
     monkeypatch.setattr(world.store, "commit", landing_unconfirmed)
     world.settle()
     assert "No game is on" in party.chat.last.text
+
+
+def test_a_command_that_overtook_an_upgrade_is_not_carried_out_when_it_is_repeated(world, party):
+    party.start().chat.upgrade()
+    party.host.say(party.chat, "/leave@PoisonBot")
+    *notices, command = world.telegram.take_updates()
+    for update in command, *notices, command:
+        world.receive(update)
+    assert party.game.is_present(party.host.id)

@@ -91,8 +91,9 @@ class Witness:
         lost = self.rig.counts["message_lost"]
         if lane in self.groups and not (self._busy or self.rig.running) and self.rig.dice.random() < 0.3:
             group = self.groups[lane]
-            if self._read == group:
-                self.check_screens(group)
+            if self._read != group:
+                return  # The wake for the newer one failed, and whoever sent it has yet to try again.
+            self.check_screens(group)
             if not lost and group.live_game:
                 dues = [timer.due for timer in map(Timer.parse, self.rig.timers) if timer.lane == group.lane]
                 self.expect(dues and min(dues) <= alarm(group.game), "A game has no timer", dues)
