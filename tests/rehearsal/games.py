@@ -46,8 +46,9 @@ def leave_a_vote_open(stage, group):
     """Two pickers disagree and the third never votes. The tie will give the judge the game."""
     stage.open_lobby(group, "3 fast")
     stage.start_game(group)
-    voters = stage.play_until("a ballot", lambda: stage.voters(group), group.members, lambda data: data[0])
-    expect(len(voters) == 3, f"{len(voters)} of 3 pickers got a ballot")
+    stage.play_until("a ballot", lambda: stage.voters(group), group.members, lambda data: data[0])
+    stage.watch.until("a ballot for each of 3 pickers", lambda: len(stage.voters(group)) == 3)
+    voters = stage.voters(group)
     for voter, side in zip(voters, "AB", strict=False):
         stage.tap(voter, voter.chat, side)
     return voters[2].chat.find(button="A")

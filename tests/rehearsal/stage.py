@@ -65,6 +65,8 @@ class Stage:
 
     def play_until(self, what, reached, people, choose):
         for _ in range(MOST_PHASES):
+            # A turn that closely follows its player's tap is held for a second.
+            self.watch.until(f"a turn or {what}", lambda: reached() or self._has_a_turn(people))
             with self.telegram.monitor.lock:
                 if found := reached():
                     return found
@@ -73,3 +75,6 @@ class Stage:
 
     def voters(self, group):
         return [person for person in group.members if newest(person.chat, VOTE)]
+
+    def _has_a_turn(self, people):
+        return any(newest(person.chat, *TURNS) for person in people)
