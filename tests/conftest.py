@@ -46,6 +46,15 @@ def refuse_other_addresses(event, args):
 sys.addaudithook(refuse_other_addresses)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_certificates():
+    """No test speaks TLS, and each client would take 40 ms to load them."""
+    with pytest.MonkeyPatch.context() as environment:
+        environment.delenv("SSL_CERT_FILE", raising=False)
+        environment.setenv("SSL_CERT_DIR", os.devnull)
+        yield
+
+
 @pytest.fixture
 def make_world(tmp_path):
     from tests.support.world import World

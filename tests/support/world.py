@@ -92,7 +92,9 @@ class World:
         introduce(self.services, self.telegram.bot_id, self.telegram.username)
 
     def open_store(self):
-        return self.exits.enter_context(closing(SqliteStore(self.folder / "poison.sqlite3")))
+        store = self.exits.enter_context(closing(SqliteStore(self.folder / "poison.sqlite3")))
+        store._db.execute("PRAGMA synchronous = OFF")  # No power is cut here.
+        return store
 
     def enter(self, context):
         self.exits.callback(lambda: self.run(context.__aexit__(None, None, None)))

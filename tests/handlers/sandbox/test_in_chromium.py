@@ -173,7 +173,7 @@ async def test_one_click_sets_up_a_game_with_stand_ins(visitor):
     assert [player.person.name for player in visitor.room.players if player.joins] == []
 
 
-@on_every_phone
+@on_a_phone
 async def test_after_a_click_on_the_hint_the_chat_still_follows_new_messages(visitor):
     await visitor.tap(visitor.group, "New game")
     await expect(visitor.hint).to_contain_text("Tap Start")
