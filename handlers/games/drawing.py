@@ -1,6 +1,6 @@
 """Gathers what the views need from the store. Secrets are filtered out here, before anything is drawn."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from core.state.game import Game
@@ -28,13 +28,24 @@ def screens_of(uow: UnitOfWork, group: Group, shown: Container[str] = ()) -> lis
     moment = uow.services.reaction_time
     steady_at = match.tapped_at + moment if match.game.in_lobby else 0
     found = [replace(each, copy_asked_by=match.copy_asked_by, not_before=steady_at) for each in in_the_group]
-    for player in _player_views(view, match):
+    for player in _player_views(view, match, match.players):
         steady_at = match.players[player.id].last_tap_at + moment
         found += [
             replace(screen, not_before=steady_at) if screen.buttons else screen
             for screen in private_screens(view, player)
         ]
     return found
+
+
+def own_screens(uow: UnitOfWork, group: Group, user: int) -> list[Screen]:
+    """One player's screens in the game that is on, without drawing anyone else's."""
+    match = group.live_match
+    if match is None or user not in match.players:
+        return []
+    view = game_view(uow, group, match.game)
+    return [
+        screen for player in _player_views(view, match, [user]) for screen in private_screens(view, player)
+    ]
 
 
 def game_view(uow: UnitOfWork, group: Group, game: Game, shown: Container[str] = ()) -> GameView:
@@ -68,10 +79,10 @@ def game_view(uow: UnitOfWork, group: Group, game: Game, shown: Container[str] =
     )
 
 
-def _player_views(view: GameView, match: Match) -> Iterator[PlayerView]:
+def _player_views(view: GameView, match: Match, users: Iterable[int]) -> Iterator[PlayerView]:
     seats = {seat.id: seat for seat in view.game.seats}
-    for user, player in match.players.items():
-        if player.reachable:
+    for user in users:
+        if (player := match.players[user]).reachable:
             yield PlayerView(
                 id=user,
                 seat=seats.get(user),

@@ -108,7 +108,7 @@ def transact(services: Services, change: Callable[[UnitOfWork], T]) -> T:
         try:
             uow.commit()
         except Conflict:
-            owed = uow.wakes  # The winner may be this very write, whose first try landed unconfirmed.
+            owed = uow.wakes  # In case a store calls a write that landed a conflict, which ours do not.
             services.sleep(services.entropy() % 1000 / 1000 * min(0.01 * 2**attempt, 0.15))
         else:
             return outcome

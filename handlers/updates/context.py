@@ -183,6 +183,10 @@ class RequestContext(Generic[R_co]):
         """A message can arrive long after it was sent, and find something that its sender never saw."""
         return self.request.sent_at is not None and self.request.sent_at < moment
 
+    def refuse_if_sent_before(self, moment: float) -> None:
+        if self.sent_before(moment):
+            raise BotRefusal(self.words("The game has moved on since you sent that, so I did not use it."))
+
     def play(self, move: Move) -> bool:
         """Make a move in the game that is meant. Returns whether it changed anything."""
         _ = self.match  # Refuses if it is not on.

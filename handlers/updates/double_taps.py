@@ -14,23 +14,17 @@ MEANT_EACH_TIME = {"add", "drop", TURNS_PAGES}
 
 
 def repeats_the_last(context: AnyContext, handled: RecentUpdates) -> bool:
-    tap = context.request
-    if (
-        not isinstance(tap, Tap)
-        or tap.verb in MEANT_EACH_TIME
-        or not (first := _first_half(context, tap, handled))
-    ):
+    if (halves := _halves(context, handled)) is None:
         return False
-    return first.data == _data(tap) and handled.taps[-1] == first.update
+    first, tap = halves
+    return tap.verb not in MEANT_EACH_TIME and first.data == _data(tap) and handled.taps[-1] == first.update
 
 
 def hit_a_new_button(context: AnyContext, handled: RecentUpdates) -> bool:
-    tap = context.request
-    if (
-        not isinstance(tap, Tap)
-        or not (first := _first_half(context, tap, handled))
-        or first.data == _data(tap)
-    ):
+    if (halves := _halves(context, handled)) is None:
+        return False
+    first, tap = halves
+    if first.data == _data(tap):
         return False
     leafing = tap.verb == TURNS_PAGES and first.data.startswith(f"{TURNS_PAGES}:")
     return (
@@ -56,9 +50,13 @@ def note(context: AnyContext, handled: RecentUpdates) -> None:
         match.players[context.user].last_tap_at = now
 
 
-def _first_half(context: AnyContext, tap: Tap, handled: RecentUpdates) -> RecentTap | None:
+def _halves(context: AnyContext, handled: RecentUpdates) -> tuple[RecentTap, Tap] | None:
+    """The sender's tap on the same message a moment ago, and this one."""
+    tap = context.request
+    if not isinstance(tap, Tap) or tap.verb in turns.BUTTONS:
+        return None
     own = (each for each in handled.just_tapped if (each.user, each.message) == (context.user, tap.message))
-    return next((each for each in own if _is_recent(context, each) and tap.verb not in turns.BUTTONS), None)
+    return next(((each, tap) for each in own if _is_recent(context, each)), None)
 
 
 def _is_recent(context: AnyContext, tap: RecentTap) -> bool:

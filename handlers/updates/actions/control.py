@@ -51,10 +51,9 @@ def resume(context: AnyContext) -> None:
     _, game = context.words, context.game
     seated = game.is_present(context.user)
     context.require_admin(unless=seated, refusal=_("Only a player or an admin can resume."))
-    if game.short_handed and not game.paused_at:
-        context.answer_with_notice(notices.short_handed(_))
-        return
-    if not _switch_clock(context, moves.Resume(context.user if seated else None)):
+    if game.paused_at:
+        _switch_clock(context, moves.Resume(context.user if seated else None))
+    elif not game.short_handed:
         raise BotRefusal(_("The game is not paused."))
     if context.game.short_handed:
         context.answer_with_notice(notices.short_handed(_))
@@ -65,14 +64,12 @@ def resume(context: AnyContext) -> None:
         send_turn_again(context.match, seat, context.uow.now)
 
 
-def _switch_clock(context: AnyContext, move: moves.Pause | moves.Resume) -> bool:
-    """Returns whether it changed. One that was sent before the last switch must not undo that."""
+def _switch_clock(context: AnyContext, move: moves.Pause | moves.Resume) -> None:
+    """One that was sent before the last switch must not undo that."""
     match = context.match
-    if (changed := context.play(move)) and context.sent_before(match.clock_switched_at):
-        raise BotRefusal(context.words("The game has moved on since you sent that, so I did not use it."))
-    if changed:
+    if context.play(move):
+        context.refuse_if_sent_before(match.clock_switched_at)
         match.clock_switched_at = context.request.sent_at or context.uow.now
-    return changed
 
 
 def kick(context: CommandContext) -> None:
@@ -96,13 +93,8 @@ def kick_chosen(context: TapContext) -> None:
 def _kick_or_offer(context: AnyContext, chosen: int | None) -> str | None:
     """Returns the name of whoever was removed."""
     _require_host(context)
-    _, match, names, group, claim = (
-        context.words,
-        context.match,
-        context.names,
-        context.group,
-        context.game_claim,
-    )
+    _, match, names = context.words, context.match, context.names
+    group, claim = context.group, context.game_claim
     if chosen is not None and chosen != context.user:
         context.play(moves.Kick(chosen, unseated=chosen in match.players or chosen in match.waiting))
         people.stop_waiting(context.uow, group, chosen)

@@ -106,8 +106,8 @@ def _round(context: AnyContext) -> int:
     if not game.started:
         raise RulesRefusal(Reason.NOT_STARTED)
     current = game.round.number if game.round else 0
-    if context.claim.round in (0, current) and context.sent_before(context.match.phase_began):
-        raise BotRefusal(context.words("The game has moved on since you sent that, so I did not use it."))
+    if context.claim.round in (0, current):
+        context.refuse_if_sent_before(context.match.phase_began)
     return context.claim.round or current
 
 

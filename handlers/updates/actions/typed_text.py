@@ -2,9 +2,8 @@
 
 from handlers import buttons
 from handlers.games import matches, people
-from handlers.games.drawing import screens_of
+from handlers.games.drawing import own_screens
 from handlers.storage.chats import Group
-from handlers.storage.keys import PrivateChat
 from handlers.storage.match import Match
 from handlers.storage.requests import Tap
 from handlers.updates import deferring, quotes
@@ -27,6 +26,9 @@ PROMPT_STANDS_FOR = 300
 """Seconds. After that, only a reply to the prompt is taken as the question."""
 MAX_QUOTED = 200
 
+Labels = dict[str, tuple[Screen, str]]
+"""The screen and data of each button that can be typed, by its label."""
+
 
 def in_the_group(context: TextContext) -> CommandContext | None:
     """The judge's reply to the board answers a question. Anything else is people talking."""
@@ -48,19 +50,20 @@ def in_private(context: TextContext) -> CommandContext | None:
         return as_command(context, "birthday")
     playing = people.playing_in(context.uow, context.person) if text else []
     quoted = [group for group in playing if quotes.screen_quoted(context, group)]
-    if _played(context, quoted or playing):
+    groups = quoted or playing
+    open_turns = [(group, labels) for group in groups if (labels := _open_turn(context, group))]
+    if _played(context, groups, open_turns):
         return None
-    if asked_for := _asked_for(context, quoted or playing, replying=bool(quoted)):
+    if asked_for := _asked_for(context, groups, replying=bool(quoted)):
         return asked_for
-    if not _offered_to_send(context, quoted or playing):
+    if not _offered_to_send(context, groups, open_turns):
         raise BotRefusal(_("We play with buttons. /hand shows your turn, and /help the rest."))
     return None
 
 
-def _played(context: TextContext, groups: list[Group]) -> bool:
+def _played(context: TextContext, groups: list[Group], open_turns: list[tuple[Group, Labels]]) -> bool:
     """A label of an open turn counts as that tap. Returns whether it was one."""
     _, text = context.words, context.request.text
-    open_turns = [(group, labels) for group in groups if (labels := _open_turn(context, group))]
     hits = [(group, labels[as_label(text)]) for group, labels in open_turns if as_label(text) in labels]
     if len(hits) > 1:
         raise BotRefusal(
@@ -74,9 +77,7 @@ def _played(context: TextContext, groups: list[Group]) -> bool:
             )
         return False
     group, (screen, data) = hits[0]
-    match = matches.in_progress(group)
-    if context.sent_before(_turn_shown_at(context, match)):
-        raise BotRefusal(_("The game has moved on since you sent that, so I did not use it."))
+    context.refuse_if_sent_before(_turn_shown_at(context, matches.in_progress(group)))
     if quotes.is_from_before(context, group, screen.key):
         raise BotRefusal(
             _("That replies to an earlier message, so I did not use it. Your turn is further down.")
@@ -92,12 +93,10 @@ def _turn_shown_at(context: TextContext, match: Match) -> float:
     return match.phase_began if has_moved_in_this_phase else max(match.phase_began, held_until)
 
 
-def _open_turn(context: TextContext, group: Group) -> dict[str, tuple[Screen, str]]:
-    """The screen and data of each button that can be typed, by its label."""
+def _open_turn(context: TextContext, group: Group) -> Labels:
     return {
         label: (screen, button.data)
-        for screen in screens_of(context.uow, group)
-        if screen.destination == PrivateChat(context.user)
+        for screen in own_screens(context.uow, group, context.user)
         for row in screen.buttons
         for button in row
         if button.data and button.data.partition(":")[0] in TYPABLE and (label := as_label(button.label))
@@ -144,14 +143,16 @@ def _backs_out(context: TextContext) -> bool:
     return said in map(as_label, f"{BACKING_OUT}, {context.words(BACKING_OUT)}".split(","))
 
 
-def _offered_to_send(context: TextContext, groups: list[Group]) -> bool:
+def _offered_to_send(
+    context: TextContext, groups: list[Group], open_turns: list[tuple[Group, Labels]]
+) -> bool:
     """Returns whether there is a game that the text could go to."""
     _, text = context.words, typed(shortened(one_line(context.request.text), MAX_QUOTED))
     judging = [group for group in groups if questions.open_to(context, group)]
     picking = [
         group
-        for group in groups
-        if "ask" in {data.partition(":")[0] for __, data in _open_turn(context, group).values()}
+        for group, labels in open_turns
+        if "ask" in {data.partition(":")[0] for __, data in labels.values()}
     ]
     if not (games := judging or picking):
         return False
