@@ -27,6 +27,7 @@ _TAPPABLE = re.compile(
     re.VERBOSE,
 )
 _TAG = re.compile(r"<[^<>]*>")
+_QUOTE, _END_OF_QUOTE = "<blockquote expandable>", "</blockquote>"
 
 
 def one_line(text: str) -> str:
@@ -62,6 +63,11 @@ def bold(markup: str) -> str:
     return markup if "<code>" in markup else f"<b>{markup}</b>"  # Code cannot be nested in a style.
 
 
+def expandable(markup: str) -> str:
+    """A quote that shows a few lines until it is tapped. Quotes cannot nest."""
+    return f"{_QUOTE}{markup}{_END_OF_QUOTE}" if markup else ""
+
+
 def plain(markup: str) -> str:
     return html.unescape(_TAG.sub("", markup))
 
@@ -95,15 +101,30 @@ def rows(things: Sequence[T], most: int) -> tuple[tuple[T, ...], ...]:
 
 
 def split(text: str, buttons: Keyboard = (), *, prompt: bool = False) -> list[Message]:
-    """One message, or several if it is too long, with the buttons on the last. No tag may span lines."""
-    parts = [text]
-    if len(text) > MAX_TEXT // 2 or text.count("</") > MAX_ENTITIES:
-        parts, used = [""], 0
-        for line in text.split("\n"):
-            size = length(line) + 1
-            if parts[-1] and (used + size > MAX_TEXT or (parts[-1] + line).count("</") > MAX_ENTITIES):
-                parts, used = [*parts, ""], 0
-            parts[-1] += line + "\n"
-            used += size
+    """One message, or several if it is too long, with the buttons on the last.
+
+    No tag may span lines but that of `expandable`, which is closed and opened again at a cut.
+    """
+    surely_fits = len(text) <= MAX_TEXT // 2 and _entities(text) <= MAX_ENTITIES
+    parts = [text] if surely_fits else _cut(text)
     *first, last = [part.strip("\n") for part in parts if part.strip()]
     return [*map(Message, first), Message(last, buttons, prompt)]
+
+
+def _cut(text: str) -> list[str]:
+    parts, part, used = [], "", 0
+    for line in text.split("\n"):
+        size = length(line) + 1
+        if used and (used + size > MAX_TEXT or _entities(part + line) > MAX_ENTITIES):
+            in_a_quote = part.rfind(_QUOTE) > part.rfind(_END_OF_QUOTE)
+            parts.append(part.rstrip("\n") + _END_OF_QUOTE if in_a_quote else part)
+            part, used = _QUOTE if in_a_quote else "", 0
+        if used or line:
+            part += line + "\n"
+            used += size
+    return [each for each in (*parts, part) if plain(each).strip()]
+
+
+def _entities(markup: str) -> int:
+    """Counts opening tags, so that a quote counts before it is closed."""
+    return markup.count("<") - markup.count("</")
