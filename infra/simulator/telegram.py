@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from infra.simulator.api import deleting, members, messaging, setup
+from infra.simulator.api import deleting, ephemeral, members, messaging, setup
 from infra.simulator.api.errors import ApiError, not_found
 from infra.simulator.api.faults import Fault, Faults
 from infra.simulator.api.limits import LONGEST_FLOOD_WAIT
@@ -31,6 +31,7 @@ METHODS: dict[str, Method] = {
     "getMyCommands": setup.get_my_commands,
     "setMyDescription": setup.set_my_description,
     "setMyShortDescription": setup.set_my_short_description,
+    "setMySettings": setup.set_my_settings,
     "sendMessage": messaging.send_message,
     "sendPhoto": messaging.send_photo,
     "sendDocument": messaging.send_document,
@@ -38,11 +39,21 @@ METHODS: dict[str, Method] = {
     "editMessageReplyMarkup": messaging.edit_message_reply_markup,
     "deleteMessage": deleting.delete_message,
     "deleteMessages": deleting.delete_messages,
+    "editEphemeralMessageText": ephemeral.edit_text,
+    "editEphemeralMessageReplyMarkup": ephemeral.edit_reply_markup,
+    "deleteEphemeralMessage": ephemeral.delete,
     "answerCallbackQuery": messaging.answer_callback_query,
     "getChatAdministrators": members.get_chat_administrators,
     "getChatMember": members.get_chat_member,
     "getFile": messaging.get_file,
 }
+ADDED_IN = {
+    "editEphemeralMessageText": (10, 2),
+    "editEphemeralMessageReplyMarkup": (10, 2),
+    "deleteEphemeralMessage": (10, 2),
+    "setMySettings": (10, 5),
+}
+"""The version of the Bot API that brought each of the newer methods."""
 _SPELLINGS = {name.lower(): name for name in METHODS}
 
 
@@ -98,7 +109,7 @@ class Telegram(State):
     ) -> Person:
         """With `started`, Telegram lets the bot write to them, but sends it no update to say so."""
         with self.monitor:
-            person = Person(self, user_id or next(self.ids), name)
+            person = Person(self, self.chats, user_id or next(self.ids), name)
             person.started, person.language = started, language
             person.username, person.last_name = username, last_name
             self.people[person.id] = self.users[person.id] = person
@@ -108,7 +119,7 @@ class Telegram(State):
     def other_bot(self, username: str = "OtherBot") -> Person:
         """Another bot, to `add` to a group and `say` things there. No bot hears what another says."""
         with self.monitor:
-            bot = Person(self, next(self.ids), username)
+            bot = Person(self, self.chats, next(self.ids), username)
             bot.is_bot, bot.username, bot.language = True, username, None
             self.users[bot.id] = bot
             return bot
@@ -191,9 +202,10 @@ class Telegram(State):
         return done or self._perform(method, params)
 
     def _perform(self, method: str, params: Params) -> Reply:
+        known = METHODS.get(method) if self.version >= ADDED_IN.get(method, (0, 0)) else None
         patience = LONGEST_FLOOD_WAIT
         while True:
-            status, body = self._run(METHODS.get(method), params)
+            status, body = self._run(known, params)
             if status != 429 or not self._sleep or (wait := body["parameters"]["retry_after"]) > patience:
                 return status, body
             patience -= wait

@@ -2,6 +2,8 @@
 
 from infra.simulator.world.wire import Json
 
+QUERY_TOO_OLD = "query is too old and response timeout expired or query ID is invalid"
+
 
 class ApiError(Exception):
     def __init__(self, status: int, description: str, **parameters: int) -> None:

@@ -5,11 +5,12 @@ from typing import Any
 
 from infra.simulator.api.errors import bad_request
 from infra.simulator.world.content import Button, Keyboard
-from infra.simulator.world.links import read_link
+from infra.simulator.world.links import read_link, read_message_link
 
 MAX_DATA_BYTES = 64
 MAX_ROW = 8
 MAX_BUTTONS = 100
+STYLES = ("primary", "success", "danger")
 
 
 def read_keyboard(markup: dict[str, Any] | None, username: str) -> Keyboard:
@@ -25,16 +26,24 @@ def read_keyboard(markup: dict[str, Any] | None, username: str) -> Keyboard:
 def _button(raw: object, username: str) -> Button:
     if not isinstance(raw, dict) or not isinstance(raw.get("text"), str) or not raw["text"].strip():
         raise bad_request('can\'t parse inline keyboard button: Field "text" must be a non-empty String')
+    if (style := raw.get("style")) not in (None, *STYLES):
+        raise bad_request("can't parse inline keyboard button: invalid button style specified")
     if url := raw.get("url"):
-        url = str(url)
-        ours = re.match(rf"https://t\.me/{username}\b", url, re.IGNORECASE)
-        if not re.fullmatch(r"(https?|tg)://\S+", url) or (ours and not read_link(url, username)):
+        if not _leads_somewhere(str(url), username):
             raise bad_request("BUTTON_URL_INVALID")
-        return Button(raw["text"], url=url)
+        return Button(raw["text"], url=str(url), style=style)
     if not (data := raw.get("callback_data")):
         raise bad_request(
             "can't parse inline keyboard button: Text buttons are unallowed in the inline keyboard"
         )
     if len(str(data).encode()) > MAX_DATA_BYTES:
         raise bad_request("BUTTON_DATA_INVALID")
-    return Button(raw["text"], data=str(data))
+    return Button(raw["text"], data=str(data), style=style)
+
+
+def _leads_somewhere(url: str, username: str) -> bool:
+    if re.match(rf"https://t\.me/{username}\b", url, re.IGNORECASE):
+        return bool(read_link(url, username))
+    if url.startswith("https://t.me/c/"):
+        return bool(read_message_link(url))
+    return bool(re.fullmatch(r"(https?|tg)://\S+", url))

@@ -1,12 +1,14 @@
 """Telegram's HTML: a few tags, properly nested, read into plain text and entities."""
 
 import re
+from dataclasses import replace
 
 from infra.simulator.api.errors import ApiError, bad_request
 from infra.simulator.world.entities import Entity
 
 MAX_ENTITIES = 100
 """Telegram silently drops the formatting beyond this."""
+MAX_UNIX_TIME = 2**31 - 1
 
 KINDS = {
     **dict.fromkeys(("b", "strong"), "bold"),
@@ -18,6 +20,7 @@ KINDS = {
     "code": "code",
     "pre": "pre",
     "blockquote": "blockquote",
+    "tg-time": "date_time",
 }
 NAMED = {"lt": "<", "gt": ">", "amp": "&", "quot": '"'}
 
@@ -27,6 +30,8 @@ _END = re.compile(r"</([^\s>]*)\s*>")
 _NAME = re.compile(r"<([^\s>]*)")
 _REFERENCE = re.compile(r"&(?:(lt|gt|amp|quot)(?![A-Za-z])|#([0-9]{1,7})|#x([0-9A-Fa-f]{1,6}));?")
 _MENTION = re.compile(r"tg://user\?id=([0-9]+)")
+_UNIX_TIME = re.compile(r"[0-9]{1,10}")
+_TIME_FORMAT = re.compile(r"r|w?[dD]?[tT]?")
 
 
 def parse(source: str, mode: str) -> tuple[str, tuple[Entity, ...]]:
@@ -49,6 +54,7 @@ def _parse_html(source: str) -> tuple[str, list[Entity]]:
         text += _unescape(source[position:at])
         if not source.startswith("</", at):
             name, attributes, position = _start_tag(source, at)
+            _check_nesting(name, [outer for outer, _, _ in opened], source, at)
             opened.append((name, len(text), attributes))
             continue
         if not opened:
@@ -76,7 +82,24 @@ def _start_tag(source: str, at: int) -> tuple[str, dict[str, str], int]:
     attributes = {key: _unescape("".join(value)) for key, *value in re.findall(_ATTRIBUTE, match[1])}
     if name == "span" and attributes.get("class") != "tg-spoiler":
         raise _unreadable('Tag "span" must have class "tg-spoiler"', source, at)
+    if name == "tg-time":
+        _check_time(attributes, source, at)
     return name, attributes, match.end()
+
+
+def _check_time(attributes: dict[str, str], source: str, at: int) -> None:
+    unix = attributes.get("unix", "")
+    if not _UNIX_TIME.fullmatch(unix) or not 0 < int(unix) <= MAX_UNIX_TIME:
+        raise _unreadable('Tag "tg-time" must have a Unix time in seconds in "unix"', source, at)
+    if not _TIME_FORMAT.fullmatch(attributes.get("format", "")):
+        raise _unreadable("Invalid date format used", source, at)
+
+
+def _check_nesting(name: str, outer: list[str], source: str, at: int) -> None:
+    if "tg-time" in outer:
+        raise _unreadable('Tag "tg-time" can\'t contain other tags', source, at)
+    if name == "blockquote" and name in outer:
+        raise _unreadable('Tag "blockquote" can\'t be nested', source, at)
 
 
 def _entity(name: str, attributes: dict[str, str], start: int, end: int) -> Entity:
@@ -88,6 +111,9 @@ def _entity(name: str, attributes: dict[str, str], start: int, end: int) -> Enti
         return Entity("text_link", start, end if valid else start, url=url)
     if name == "blockquote" and "expandable" in attributes:
         return Entity("expandable_blockquote", start, end)
+    if name == "tg-time":
+        time_format = attributes.get("format") or None
+        return Entity("date_time", start, end, unix_time=int(attributes["unix"]), time_format=time_format)
     return Entity(KINDS[name], start, end)
 
 
@@ -103,10 +129,7 @@ def _unescape(text: str) -> str:
 
 def _trim(text: str, entities: list[Entity]) -> tuple[str, tuple[Entity, ...]]:
     trimmed, lead = text.strip(), len(text) - len(text.lstrip())
-    moved = (
-        Entity(e.kind, max(e.start - lead, 0), min(e.end - lead, len(trimmed)), e.url, e.user)
-        for e in entities
-    )
+    moved = (replace(e, start=max(e.start - lead, 0), end=min(e.end - lead, len(trimmed))) for e in entities)
     kept = sorted((e for e in moved if e.start < e.end), key=lambda e: (e.start, -e.end))
     return trimmed, tuple(kept[:MAX_ENTITIES])
 

@@ -1,14 +1,14 @@
 """The methods that send, edit and answer."""
 
-from infra.simulator.api import markup
+from infra.simulator.api import ephemeral
 from infra.simulator.api.access import check_edit, check_send, named_chat
-from infra.simulator.api.errors import bad_request
+from infra.simulator.api.content import check_inline_keyboard, read_content, replace_keyboard, replace_text
+from infra.simulator.api.errors import QUERY_TOO_OLD, bad_request
 from infra.simulator.api.keyboards import read_keyboard
 from infra.simulator.api.params import Params, Upload, flag, nested, number, text
 from infra.simulator.api.state import State
 from infra.simulator.world.chats import Chat
 from infra.simulator.world.content import Attachment, Content
-from infra.simulator.world.entities import with_automatic
 from infra.simulator.world.links import read_link
 from infra.simulator.world.messages import Message
 from infra.simulator.world.wire import Json, utf16_length
@@ -25,35 +25,37 @@ PICTURE_SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
 
 
 def send_message(state: State, params: Params) -> Json:
-    return _send(state, params, _content(state, params, "text"), None)
+    return _send(state, params, read_content(state, params, "text", MAX_TEXT), None)
 
 
 def send_photo(state: State, params: Params) -> Json:
-    return _send(state, params, _content(state, params, "caption"), _file(state, params, "photo"))
+    caption = read_content(state, params, "caption", MAX_CAPTION)
+    return _send(state, params, caption, _file(state, params, "photo"))
 
 
 def send_document(state: State, params: Params) -> Json:
-    return _send(state, params, _content(state, params, "caption"), _file(state, params, "document"))
+    caption = read_content(state, params, "caption", MAX_CAPTION)
+    return _send(state, params, caption, _file(state, params, "document"))
 
 
 def edit_message_text(state: State, params: Params) -> Json:
-    content = _content(state, params, "text")
+    content = read_content(state, params, "text", MAX_TEXT)
     message = _editable(state, params)
-    if message.attachment:
-        raise bad_request("there is no text in the message to edit")
-    return _edit(state, message, content)
+    replace_text(state, message, content)
+    return message.to_json()
 
 
 def edit_message_reply_markup(state: State, params: Params) -> Json:
     keyboard = read_keyboard(nested(params, "reply_markup", dict), state.username)
     message = _editable(state, params)
-    return _edit(state, message, Content(message.text, message.entities, keyboard, message.html))
+    replace_keyboard(state, message, keyboard)
+    return message.to_json()
 
 
 def answer_callback_query(state: State, params: Params) -> bool:
     tap = state.taps.get(text(params, "callback_query_id"))
     if not tap or tap.answered or state.now() - tap.at > ANSWER_WITHIN:
-        raise bad_request("query is too old and response timeout expired or query ID is invalid")
+        raise bad_request(QUERY_TOO_OLD)
     words, url = text(params, "text"), text(params, "url")
     if utf16_length(words) > MAX_ANSWER:
         raise bad_request("MESSAGE_TOO_LONG")
@@ -72,17 +74,6 @@ def get_file(state: State, params: Params) -> Json:
     if len(file.content) > MAX_DOWNLOAD:
         raise bad_request("file is too big")
     return file.ids() | {"file_path": file.path}
-
-
-def _content(state: State, params: Params, field: str) -> Content:
-    source = text(params, field)
-    plain, entities = markup.parse(source, text(params, "parse_mode"))
-    if field == "text" and not plain:
-        raise bad_request("message text is empty")
-    if utf16_length(plain) > (MAX_TEXT if field == "text" else MAX_CAPTION):
-        raise bad_request("message is too long" if field == "text" else "message caption is too long")
-    keyboard = read_keyboard(nested(params, "reply_markup", dict), state.username)
-    return Content(plain, with_automatic(plain, entities), keyboard, source)
 
 
 def _file(state: State, params: Params, kind: str) -> Attachment:
@@ -106,11 +97,16 @@ def _send(state: State, params: Params, content: Content, attachment: Attachment
     chat, topic = named_chat(state, params), number(params, "message_thread_id") or None
     check_send(chat, number(params, "chat_id"), topic, attachment.kind if attachment else None)
     reply_to = _reply_to(chat, params)
-    state.pace(chat.id)
-    message = chat.post(None, content, topic=topic, reply_to=reply_to, attachment=attachment)
+    if ephemeral.is_asked_for(state, params):
+        message = chat.compose(None, content, topic, reply_to)
+        message.attachment = attachment
+        ephemeral.send(state, params, chat, message)
+    else:
+        state.pace(chat.id)
+        message = chat.post(None, content, topic=topic, reply_to=reply_to, attachment=attachment)
     message.force_reply = bool((nested(params, "reply_markup", dict) or {}).get("force_reply"))
     message.silent = flag(params, "disable_notification")
-    if not message.silent:
+    if message.rings:
         message.notified = tuple([entity.user for entity in content.entities if entity.user][:MAX_NOTIFIED])
     message.link_preview = not (
         flag(params, "disable_web_page_preview")
@@ -132,8 +128,7 @@ def _reply_to(chat: Chat, params: Params) -> Message | None:
 
 
 def _editable(state: State, params: Params) -> Message:
-    if "force_reply" in (nested(params, "reply_markup", dict) or {}):
-        raise bad_request("inline keyboard expected")
+    check_inline_keyboard(params)
     chat = named_chat(state, params)
     check_edit(chat, number(params, "chat_id"))
     if not (message := chat.lookup(number(params, "message_id") or 0)):
@@ -141,15 +136,3 @@ def _editable(state: State, params: Params) -> Message:
     if not message.from_bot or message.force_reply or message.inaccessible:
         raise bad_request("message can't be edited")
     return message
-
-
-def _edit(state: State, message: Message, content: Content) -> Json:
-    state.pace(message.chat_id)
-    if content == message.content:
-        raise bad_request(
-            "message is not modified: specified new message content and reply markup are exactly the same"
-            " as a current content and reply markup of the message"
-        )
-    message.versions.append(content)
-    message.edited_at = state.now()
-    return message.to_json()

@@ -125,6 +125,13 @@ def set_my_short_description(state: State, params: Params) -> bool:
     return True
 
 
+def set_my_settings(state: State, params: Params) -> bool:
+    """With no parameters it changes nothing, and only shows that the server has the method."""
+    if params:
+        raise bad_request("the simulator has no settings to change")
+    return True
+
+
 def _batch(state: State, params: Params) -> list[Json]:
     return state.updates.pending[: min(max(number(params, "limit") or MAX_UPDATES, 1), MAX_UPDATES)]
 

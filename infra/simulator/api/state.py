@@ -18,6 +18,10 @@ class State(Cloud):
         """Menus, by the scope's type and the language ("" is the default)."""
         self.descriptions: dict[str, str] = {}
         self.short_descriptions: dict[str, str] = {}
+        self.version: tuple[int, int] = (10, 5)
+        """The version of the Bot API. Lower it to act as an old server."""
+        self.lose_ephemeral: Callable[[], bool] = lambda: False
+        """Asked about each ephemeral message. If true, the send succeeds and nothing is delivered."""
         self.rate_limits = False
         self._limits = RateLimits()
 

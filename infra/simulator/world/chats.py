@@ -60,16 +60,24 @@ class Chat(ABC):
         fields: Json | None = None,
     ) -> Message:
         """Adds a message, without telling the bot."""
-        author = sender.to_json() if sender else self.cloud.bot_json()
-        envelope = {"from": author, "chat": self.to_json(), **self.thread(topic, reply_to), **(fields or {})}
-        message = Message(self, self.next_message_id(), self.cloud.now(), sender, [content], envelope)
-        message.topic, message.attachment = topic, attachment
-        # In a topic, a message that replies to nothing arrives as a reply to the topic's first notice.
-        message.reply_to = reply_to or (self.lookup(topic) if topic else None)
+        message = self.compose(sender, content, topic, reply_to)
+        message.id, message.attachment = self.next_message_id(), attachment
+        message.envelope |= fields or {}
         if not sender or sender.is_bot:
-            self.last_bot = author["id"]
+            self.last_bot = sender.id if sender else self.cloud.bot_id
         self.history.append(message)
         self._by_id[self.id, message.id] = message
+        return message
+
+    def compose(
+        self, sender: User | None, content: Content, topic: int | None, reply_to: Message | None
+    ) -> Message:
+        """A message that has no id, and is not in the chat yet."""
+        author = sender.to_json() if sender else self.cloud.bot_json()
+        envelope = {"from": author, "chat": self.to_json(), **self.thread(topic, reply_to)}
+        message = Message(self, 0, self.cloud.now(), sender, [content], envelope, topic)
+        # In a topic, a message that replies to nothing arrives as a reply to the topic's first notice.
+        message.reply_to = reply_to or (self.lookup(topic) if topic else None)
         return message
 
     def tell_bot(self, message: Message) -> None:

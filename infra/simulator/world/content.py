@@ -13,6 +13,7 @@ class Button:
     label: str
     data: str | None = None
     url: str | None = None
+    style: str | None = None
 
     @property
     def words(self) -> str:
@@ -21,7 +22,8 @@ class Button:
         return "".join(c for c in kept if c not in "\ufe0f\u200d").strip()
 
     def to_json(self) -> Json:
-        return {"text": self.label} | ({"url": self.url} if self.url else {"callback_data": self.data})
+        action = {"url": self.url} if self.url else {"callback_data": self.data}
+        return {"text": self.label} | action | ({"style": self.style} if self.style else {})
 
 
 Keyboard = tuple[tuple[Button, ...], ...]
@@ -67,6 +69,8 @@ class Tap:
     id: str
     data: str
     at: float
+    user_id: int
+    chat_id: int
     update: Json | None = field(default=None, repr=False)
     answered: bool = False
     text: str = ""

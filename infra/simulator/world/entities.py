@@ -19,6 +19,8 @@ class Entity:
     end: int
     url: str | None = None
     user: int | None = None
+    unix_time: int | None = None
+    time_format: str | None = None
 
 
 def with_automatic(text: str, given: tuple[Entity, ...] = ()) -> tuple[Entity, ...]:

@@ -1,6 +1,7 @@
 """A group, and what its admins can do to it."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
@@ -8,6 +9,7 @@ from typing import Literal
 from infra.simulator.world.chats import Chat
 from infra.simulator.world.cloud import Cloud
 from infra.simulator.world.content import Content
+from infra.simulator.world.links import SUPERGROUP_IDS
 from infra.simulator.world.messages import Message
 from infra.simulator.world.statuses import status_json
 from infra.simulator.world.users import User
@@ -18,7 +20,6 @@ UpgradeUpdate = Literal["old", "new", "added"]
 """The notice in the old chat, the notice in the new, and the `my_chat_member` that adds the bot there."""
 OldChatError = Literal["deleted", "PEER_ID_INVALID"]
 
-SUPERGROUP_IDS = -(10**12)
 UPGRADE_UPDATES: tuple[UpgradeUpdate, ...] = ("old", "new", "added")
 UPGRADE_ORDERS = list(itertools.permutations(UPGRADE_UPDATES))
 
@@ -55,6 +56,38 @@ class Group(Chat):
         self._held: list[Callable[[], None]] = []
         self.topic_is_open: dict[int, bool] = {}
         self._message_ids = itertools.count(1)
+        self.refuses_ephemeral = False
+        self._ephemeral: dict[Message, int] = {}
+        """Each one delivered, and how long `history` was by then."""
+        self._ephemeral_ids: Counter[User] = Counter()
+
+    @property
+    def ephemeral(self) -> list[Message]:
+        """Every ephemeral message ever delivered. One that has vanished counts as deleted."""
+        return list(self._ephemeral)
+
+    def ephemeral_for(self, person: User) -> list[Message]:
+        """The ephemeral messages that they see now, oldest first."""
+        return [message for message in self._ephemeral if message.receiver is person and not message.deleted]
+
+    def seen_by(self, person: User) -> list[Message]:
+        """The public messages and their own ephemeral ones, in the order of posting."""
+        # The clock may stand still, so the history gives the order. In a tie, the ephemeral one came first.
+        place = {message: index for index, message in enumerate(self.history)} | self._ephemeral
+        return sorted([*self.ephemeral_for(person), *self.messages], key=place.__getitem__)
+
+    def post_ephemeral(self, message: Message, receiver: User, *, lost: bool = False) -> None:
+        """Shows a composed message to one member. A lost one uses up an id all the same."""
+        self._ephemeral_ids[receiver] += 1
+        message.receiver, message.ephemeral_id = receiver, self._ephemeral_ids[receiver]
+        if not lost:
+            self._ephemeral[message] = len(self.history)
+
+    def forget_ephemeral(self, person: User) -> None:
+        """Their ephemeral messages vanish, and their ids start again."""
+        for message in self.ephemeral_for(person):
+            message.deleted = True
+        del self._ephemeral_ids[person]
 
     def add(self, person: User) -> None:
         with self.cloud.monitor:
@@ -149,7 +182,7 @@ class Group(Chat):
     def delete_topic(self, topic: int) -> None:
         with self.cloud.monitor:
             del self.topic_is_open[topic]
-            for message in self.history:
+            for message in [*self.history, *self._ephemeral]:
                 message.deleted |= message.topic == topic
 
     def upgrade(
@@ -171,6 +204,8 @@ class Group(Chat):
             old = self.post(self.owner, Content(), fields={"migrate_to_chat_id": new_id})
             self.old_id, self.id, self.supergroup = self.id, new_id, True
             self._directory[new_id] = self
+            for receiver in list(self._ephemeral_ids):
+                self.forget_ephemeral(receiver)
             new = self.post(self.owner, Content(), fields={"migrate_from_chat_id": self.old_id})
             statuses = status_json("left"), status_json(self.bot_status)
             updates: dict[UpgradeUpdate, Callable[[], None]] = {

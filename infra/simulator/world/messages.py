@@ -47,6 +47,9 @@ class Message:
     """Set it to make the message too old for the bot to read or edit."""
     update: Json | None = None
     """The update that told the bot of it, if any did."""
+    receiver: User | None = None
+    """The one member who sees it, if it is ephemeral. Its `id` is then 0."""
+    ephemeral_id: int | None = None
 
     @property
     def chat_id(self) -> int:
@@ -56,6 +59,11 @@ class Message:
     @property
     def from_bot(self) -> bool:
         return self.sender is None
+
+    @property
+    def rings(self) -> bool:
+        """The bot sent it with a sound."""
+        return self.from_bot and not self.silent and not self.receiver
 
     @property
     def content(self) -> Content:
@@ -118,8 +126,15 @@ class Message:
         with self.chat.cloud.monitor:
             self.deleted = True
 
+    def ids(self) -> Json:
+        """The fields that tell it from the chat's other messages."""
+        if not self.receiver:
+            return {"message_id": self.id}
+        receiver = self.receiver.to_json()
+        return {"message_id": 0, "ephemeral_message_id": self.ephemeral_id, "receiver_user": receiver}
+
     def to_json(self, *, with_reply: bool = True) -> Json:
-        body = {"message_id": self.id, "date": int(self.at), **self.envelope}
+        body = {**self.ids(), "date": int(self.at), **self.envelope}
         if self.text:
             body["caption" if self.attachment else "text"] = self.text
         if self.entities:
@@ -142,6 +157,10 @@ class Message:
         }
         if entity.url:
             body["url"] = entity.url
+        if entity.unix_time:
+            body["unix_time"] = entity.unix_time
+        if entity.time_format:
+            body["date_time_format"] = entity.time_format
         if entity.user:
             user = self.chat.cloud.users.get(entity.user)
             body["user"] = user.to_json() if user else {"id": entity.user, "is_bot": False, "first_name": ""}
@@ -150,4 +169,5 @@ class Message:
     def __repr__(self) -> str:
         file = f"({self.attachment.kind} {self.attachment.name}) " if self.attachment else ""
         buttons = "".join(f" [{button.label}]" for button in self.buttons)
-        return f"{self.sender.name if self.sender else 'bot'}: {file}{self.text}{buttons}"
+        to = f" (only to {self.receiver.name})" if self.receiver else ""
+        return f"{self.sender.name if self.sender else 'bot'}{to}: {file}{self.text}{buttons}"

@@ -28,9 +28,10 @@ class How(TypedDict, total=False):
 
 
 class Person(User):
-    def __init__(self, cloud: Cloud, user_id: int, name: str) -> None:
+    def __init__(self, cloud: Cloud, directory: Mapping[int, Chat], user_id: int, name: str) -> None:
         super().__init__(user_id, name)
         self.cloud = cloud
+        self._directory = directory
         self.chat = PrivateChat(cloud, self)
 
     def say(self, chat: Chat, text: str, **how: Unpack[How]) -> Message:
@@ -88,13 +89,15 @@ class Person(User):
 
     def tap_data(self, message: Message, data: str) -> Tap:
         """Sends any data, as an app with an old copy of the message would, or a forger."""
+        if message.receiver not in (None, self):
+            raise ValueError(f"Only {message.receiver} sees that message, and {self} cannot tap under it")
         cloud = self.cloud
         with cloud.monitor:
             self.seen = True
-            tap = Tap(str(next(cloud.ids)), data, cloud.now())
+            tap = Tap(str(next(cloud.ids)), data, cloud.now(), self.id, message.chat_id)
             cloud.taps[tap.id] = tap
             if message.inaccessible or message.deleted:
-                under = {"message_id": message.id, "chat": message.envelope["chat"], "date": 0}
+                under = {**message.ids(), "chat": message.envelope["chat"], "date": 0}
             else:
                 under = message.to_json()
             query = {
@@ -150,6 +153,13 @@ class Person(User):
         with self.cloud.monitor:
             self.blocked = False
             self.chat.tell_membership(self, BLOCKED, MEMBER)
+
+    def restart_app(self) -> None:
+        """Their ephemeral messages vanish, and the ids get used again. Nothing tells the bot."""
+        with self.cloud.monitor:
+            for chat in self._directory.values():
+                if isinstance(chat, Group):
+                    chat.forget_ephemeral(self)
 
     def delete_account(self) -> None:
         """Nothing tells the bot."""

@@ -4,6 +4,7 @@ import pytest
 
 from infra.simulator.api.messaging import PICTURE_SIGNATURES
 from infra.simulator.api.params import Upload
+from infra.simulator.world.links import read_message_link
 
 OK = "200"
 
@@ -51,6 +52,32 @@ def test_length_is_counted_in_utf16_units_after_markup(call, send, ana):
 def test_keyboards_have_limits(send, ana, largest, too_large):
     assert send(ana.id, reply_markup=largest) == OK
     assert send(ana.id, reply_markup=too_large).startswith("400")
+
+
+@pytest.mark.parametrize("action", [{"callback_data": "go"}, {"url": "https://t.me/PoisonBot"}])
+def test_a_button_has_one_of_three_styles_or_none(send, group, action):
+    for style in ("primary", "success", "danger", None):
+        assert send(group.id, reply_markup=keyboard(1, style=style, **action)) == OK
+        button = group.last.button("Go")
+        assert (button.style, button.to_json().get("style")) == (style, style)
+    for style in ("red", "", ["danger"]):
+        assert "invalid button style" in send(group.id, reply_markup=keyboard(1, style=style, **action))
+
+
+def test_a_button_can_link_to_a_message_in_a_supergroup(send, group):
+    group.upgrade()
+    url = f"https://t.me/c/{str(group.id).removeprefix('-100')}/7"
+    assert (send(group.id, reply_markup=keyboard(1, url=url)), read_message_link(url)) == (OK, (group.id, 7))
+    for bad in (f"https://t.me/c/{group.id}/7", "https://t.me/c/5/0", "https://t.me/c/5"):
+        assert read_message_link(bad) is None
+        assert "BUTTON_URL_INVALID" in send(group.id, reply_markup=keyboard(1, url=bad))
+
+
+def test_set_my_settings_came_in_10_5(telegram, call):
+    assert telegram.call("setMySettings") == (200, {"ok": True, "result": True})
+    assert call("setMySettings", supports_inline_queries=True).startswith("400")
+    telegram.version = (10, 4)
+    assert call("setMySettings") == "404 Not Found: method not found"
 
 
 def test_only_the_first_five_mentions_notify_and_an_edit_notifies_nobody(send, edit, group):
@@ -115,7 +142,9 @@ def test_a_reply_needs_its_message_unless_it_says_otherwise(send, ana, group):
 
 def test_a_silent_message_rings_no_phone(send, ana, group):
     send(group.id, f'<a href="tg://user?id={ana.id}">Ana</a>', parse_mode="HTML", disable_notification="true")
-    assert (group.last.silent, group.last.notified) == (True, ())
+    assert (group.last.silent, group.last.rings, group.last.notified) == (True, False, ())
+    send(group.id)
+    assert (group.last.rings, ana.say(group, "Hi").rings) == (True, False)
 
 
 def test_a_message_can_be_deleted_once_and_for_48_hours(clock, call, send, group):
