@@ -133,6 +133,18 @@ class Skip:
 
 
 @dataclass
+class EndBreak:
+    by: SeatId
+    round: int
+    """The one that was just revealed."""
+
+
+@dataclass
+class Lock:
+    locked: bool
+
+
+@dataclass
 class Pause:
     pass
 
@@ -171,7 +183,7 @@ class TurnDelayed:
 
 Turn = Pick | PickTopOfDeck | TakeBack | CastVote | Ask | AnswerQuestion
 Seating = Join | AskForSeat | StopWaiting | Leave | ComeBack | AddStandIn | RemoveStandIn | Kick | Unreachable
-Control = Configure | Start | Pause | Resume | End | TurnDelayed | Rename
+Control = Configure | Start | EndBreak | Lock | Pause | Resume | End | TurnDelayed | Rename
 Move = Turn | Seating | Control | Skip | TimePassed
 
 Unattended = TimePassed | TurnDelayed | Unreachable | StopWaiting | Rename

@@ -24,6 +24,7 @@ class RoundView:
     on_turn: tuple[SeatId, ...]
     awaited: tuple[SeatId, ...]
     judge_is_active: bool = True
+    can_tie: bool = True
     filled_in: tuple[PhaseName, ...] = ()
 
 
@@ -55,7 +56,10 @@ class PublicGame:
     """The clock of the round's phase."""
     rounds_played: int
     last: Reveal | None
+    next_judge: SeatId | None
+    break_until: int | None
     paused_at: int | None
+    locked: bool
     ending: Ending | None
     winner: SeatId | None
 
@@ -91,7 +95,10 @@ def public_game(game: Game) -> PublicGame:
         wait=game.round.wait if game.round else None,
         rounds_played=game.rounds_played,
         last=game.last,
+        next_judge=game.next_judge,
+        break_until=game.break_until,
         paused_at=game.paused_at,
+        locked=game.locked,
         ending=game.ending,
         winner=game.winner,
     )
@@ -113,6 +120,7 @@ def round_view(game: Game) -> RoundView:
         on_turn=tuple(game.on_turn()),
         awaited=tuple(game.awaited()),
         judge_is_active=game.is_active(game.round.judge),
+        can_tie=game.can_tie(),
         filled_in=tuple(game.round.filled_in),
     )
 

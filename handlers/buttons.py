@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from infra.telegram.messages import Button
+from infra.telegram.messages import Button, Style
 
 _DATA = re.compile(r"([a-z]{1,12}):(-?[0-9]{1,16}):([0-9a-f]{0,8}):([0-9]{1,6}):([A-Za-z0-9_.-]{0,40})")
+_SUPERGROUPS = -(10**12)
 
 
 class Claim(NamedTuple):
@@ -13,8 +14,8 @@ class Claim(NamedTuple):
     game: str = ""
     round: int = 0
 
-    def button(self, label: str, verb: str, argument: object = "") -> Button:
-        return Button(label, f"{verb}:{self.group}:{self.game}:{self.round}:{argument}")
+    def button(self, label: str, verb: str, argument: object = "", *, style: Style | None = None) -> Button:
+        return Button(label, f"{verb}:{self.group}:{self.game}:{self.round}:{argument}", style=style)
 
 
 NO_GAME = Claim()
@@ -34,3 +35,10 @@ def private_chat(bot: str, payload: str = "") -> str:
 
 def add_to_group(bot: str) -> str:
     return f"https://t.me/{bot}?startgroup=play"
+
+
+def message_in_group(chat: int, message_id: int) -> str | None:
+    """Only a supergroup has links."""
+    return (
+        f"https://t.me/c/{_SUPERGROUPS - chat}/{message_id}" if message_id and chat < _SUPERGROUPS else None
+    )

@@ -33,8 +33,10 @@ def extend(game: Game, move: TurnDelayed) -> None:
 
 
 def resume(game: Game, now: float) -> None:
-    """The phase gets its full time, since people have put their phones down."""
+    """The phase gets its full time, since people have put their phones down. A break has been had."""
     paused_at, game.paused_at = game.paused_at, None
+    if paused_at:
+        game.break_until = None
     if paused_at and game.round:
         game.round.wait.opened += ceil(now) - paused_at
         restart(game, now)
@@ -63,6 +65,8 @@ def alarm(game: Game) -> int | None:
     """The next moment at which time changes the game."""
     if game.ending:
         return None
+    if game.break_until and not game.paused_at:
+        return game.break_until
     if game.round and is_running(game):
         return reminder_due(game) or game.round.wait.deadline
     return game.touched + IDLE_LIMIT

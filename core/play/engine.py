@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 from core import moves
 from core.birthday import first_judge
 from core.model import SeatId
-from core.play import clock, flow, seating, turns
+from core.play import clock, flow, rights, seating, turns
 from core.refusals import Reason, RulesRefusal
 from core.standins import strategy
 from core.standins.ratings import Dread, rated
@@ -97,6 +97,10 @@ def _control(game: Game, move: moves.Control, now: float) -> None:
             _pause(game, now)
         case moves.Resume():
             _resume(game, move, now)
+        case moves.EndBreak():
+            _end_break(game, move)
+        case moves.Lock():
+            _lock(game, move)
         case moves.TurnDelayed():
             clock.extend(game, move)
         case moves.End():
@@ -121,6 +125,20 @@ def _resume(game: Game, move: moves.Resume, now: float) -> None:
     clock.resume(game, now)
 
 
+def _end_break(game: Game, move: moves.EndBreak) -> None:
+    if game.break_until is None or move.round != game.rounds_played:
+        raise RulesRefusal(Reason.BREAK_OVER)
+    if not rights.may_end_break(game, move.by):
+        raise RulesRefusal(Reason.NOT_YOUR_BREAK)
+    game.break_until = None
+
+
+def _lock(game: Game, move: moves.Lock) -> None:
+    if not game.started:
+        raise RulesRefusal(Reason.NOT_STARTED)
+    game.locked = move.locked
+
+
 def _configure(game: Game, options: Options) -> None:
     if game.started:
         raise RulesRefusal(Reason.ALREADY_STARTED)
@@ -133,7 +151,7 @@ def _start(game: Game, move: moves.Start, now: float) -> None:
     seating.present_seat(game, move.by)
     if game.started:
         raise RulesRefusal(Reason.ALREADY_STARTED)
-    if not flow.has_enough_players(game):
+    if not game.has_enough_players:
         raise RulesRefusal(Reason.TOO_FEW_PLAYERS, needed=MIN_SEATS)
     seats = [seat.id for seat in game.seats]
     if move.pile.size < (needed := cards_needed(len(seats))):
@@ -147,7 +165,9 @@ def _start(game: Game, move: moves.Start, now: float) -> None:
 def _time_passed(game: Game, now: float) -> list[Reveal]:
     """Only one phase times out, however late this is: the next one's clock starts now."""
     current = game.round
-    if current is None or not clock.is_running(game):
+    if game.break_until and not game.paused_at:
+        game.break_until = None
+    elif current is None or not clock.is_running(game):
         _end(game, Ending.IDLE)
     elif now < (current.wait.deadline or 0):
         current.wait.reminded = True
@@ -161,4 +181,4 @@ def _end(game: Game, ending: Ending) -> None:
     if game.round:
         played = round_view(game)
         game.pile.discard(played.a + played.candidates)
-    game.ending, game.round = ending, None
+    game.ending, game.round, game.break_until = ending, None, None

@@ -6,22 +6,22 @@ from math import ceil
 from core.dice import shuffled
 from core.model import CardId, SeatId
 from core.play import clock
-from core.play.seating import fill_hand, following
+from core.play.seating import fill_hand
 from core.play.settling import settle_round
-from core.state.game import MIN_SEATS, Game, Status, is_stand_in
+from core.state.game import Game, Status, is_stand_in
 from core.state.options import HouseRule
 from core.state.reveal import Reveal
 from core.state.round import TOP_OF_DECK, Candidate, HandingIn, Phase, PickingB, PlayingA, Round, Voting
 
 
 def advance(game: Game, now: float) -> list[Reveal]:
-    """Go on until somebody is awaited, or the game pauses or ends."""
+    """Go on until somebody is awaited, or the game takes a break, pauses or ends."""
     reveals = []
     while game.started and not game.ending:
         if game.round is None:
-            if not has_enough_players(game):
+            if game.break_until or (judge := game.next_judge) is None:
                 break
-            begin_round(game, now)
+            begin_round(game, now, judge)
         elif isinstance(game.round.phase, PlayingA) and not game.on_turn():
             _replace_judge(game, game.round, now)
         elif game.awaited():
@@ -31,19 +31,12 @@ def advance(game: Game, now: float) -> list[Reveal]:
     return reveals
 
 
-def has_enough_players(game: Game) -> bool:
-    ready = [seat.id for seat in game.seats if seat.status in (Status.ACTIVE, Status.JOINING)]
-    return len(ready) >= MIN_SEATS and not all(map(is_stand_in, ready))
-
-
-def begin_round(game: Game, now: float, judge: SeatId | None = None) -> None:
+def begin_round(game: Game, now: float, judge: SeatId) -> None:
     for seat in game.seats:
         if seat.status is Status.JOINING:
             seat.status = Status.ACTIVE
         if seat.status is not Status.REPLACED:
             fill_hand(game, seat)
-    if judge is None:
-        judge = _next_active(game, game.last.judge if game.last else None)[0]
     lucky = HouseRule.LUCKY_DRAW in game.options.rules
     phase = PlayingA(picks=[TOP_OF_DECK] * game.options.cards_a_side if lucky else [])
     wait = clock.new_wait(game, phase, now)
@@ -70,12 +63,8 @@ def close_phase(game: Game, current: Round, now: float) -> list[Reveal]:
     return []
 
 
-def _next_active(game: Game, after: SeatId | None) -> list[SeatId]:
-    return [seat.id for seat in following(game, after) if seat.status is Status.ACTIVE]
-
-
 def _replace_judge(game: Game, current: Round, now: float) -> None:
-    judges = _next_active(game, current.judge)
+    judges = [seat.id for seat in game.following(current.judge) if seat.status is Status.ACTIVE]
     if len(judges) > 1 and not all(map(is_stand_in, judges)):
         begin_round(game, now, judges[0])
     else:

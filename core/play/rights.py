@@ -13,6 +13,10 @@ def is_host(game: Game, who: SeatId) -> bool:
     return who == game.host
 
 
+def may_end_break(game: Game, who: SeatId) -> bool:
+    return who in (game.host, game.next_judge)
+
+
 def may_skip(game: Game, who: SeatId, now: float) -> bool:
     waited = game.round is not None and (game.paused_at or now) - game.round.wait.opened >= SKIP_AFTER
     return is_host(game, who) or (game.options.pace is Pace.UNTIMED and game.is_present(who) and waited)

@@ -21,6 +21,8 @@ def join(game: Game, seat_id: SeatId, name: str) -> None:
     if seat_id in game.kicked:
         raise RulesRefusal(Reason.KICKED)
     seat = game.seat(seat_id)
+    if game.locked and seat is None and not is_stand_in(seat_id):
+        raise RulesRefusal(Reason.TABLE_LOCKED)
     if seat is None or seat.status is Status.REPLACED:
         _make_room(game, seat_id)
     if seat is None:
@@ -77,7 +79,7 @@ def kick(game: Game, seat_id: SeatId, now: int, *, unseated: bool) -> None:
 
 
 def go_away(game: Game, seat_id: SeatId, now: int) -> None:
-    if (seat := game.seat(seat_id)) is None or seat.status not in (Status.ACTIVE, Status.JOINING):
+    if (seat := game.seat(seat_id)) is None or not seat.ready:
         return
     if game.in_lobby:
         leave(game, seat_id, now)
@@ -92,18 +94,12 @@ def present_seat(game: Game, seat_id: SeatId) -> Seat:
     return seat
 
 
-def following(game: Game, seat_id: SeatId | None) -> list[Seat]:
-    """The seats round the table, starting after the given one."""
-    start = next((index + 1 for index, seat in enumerate(game.seats) if seat.id == seat_id), 0)
-    return game.seats[start:] + game.seats[:start]
-
-
 def settle_host(game: Game) -> None:
     """Hand over to the next person if the host has gone. A lobby's host may have yet to take a seat."""
     host = game.host
     if host is not None and (game.is_present(host) or (game.in_lobby and not game.seat(host))):
         return
-    people = [seat for seat in following(game, host) if seat.present and not is_stand_in(seat.id)]
+    people = [seat for seat in game.following(host) if seat.present and not is_stand_in(seat.id)]
     people.sort(key=lambda seat: seat.status is Status.AWAY)
     game.host = people[0].id if people else None
 

@@ -25,6 +25,8 @@ def settle_round(game: Game, current: Round, phase: Voting, now: int) -> Reveal:
     game.round, game.touched, game.winner = None, now, _winner(game)
     if game.winner is not None:
         game.ending = Ending.WON
+    elif seconds := game.options.break_seconds:
+        game.break_until = now + seconds
     game.last = Reveal(
         number=current.number,
         judge=current.judge,

@@ -50,6 +50,11 @@ class Seat(Model):
     def present(self) -> bool:
         return self.status not in (Status.LEFT, Status.REPLACED)
 
+    @property
+    def ready(self) -> bool:
+        """They will play in the next round."""
+        return self.status in (Status.ACTIVE, Status.JOINING)
+
 
 class Ending(StrEnum):
     WON = "won"
@@ -70,7 +75,11 @@ class Game(Model, defer_build=False):  # Built first, so that the records that h
     started: bool = False
     round: Round | None = None
     last: Reveal | None = None
+    break_until: int | None = None
+    """Set during the break after a reveal."""
     paused_at: int | None = None
+    locked: bool = False
+    """Nobody new can join."""
     ending: Ending | None = None
     winner: SeatId | None = None
 
@@ -81,7 +90,21 @@ class Game(Model, defer_build=False):  # Built first, so that the records that h
     @property
     def short_handed(self) -> bool:
         """Paused between rounds for lack of players."""
-        return self.started and not self.ending and self.round is None
+        return self.started and not self.ending and self.round is None and self.break_until is None
+
+    @property
+    def has_enough_players(self) -> bool:
+        ready = [seat.id for seat in self.seats if seat.ready]
+        return len(ready) >= MIN_SEATS and not all(map(is_stand_in, ready))
+
+    @property
+    def next_judge(self) -> SeatId | None:
+        """Who judges the round after the last reveal, if there is to be one."""
+        if self.round:
+            return self.round.judge
+        if self.ending or not self.has_enough_players:
+            return None
+        return next(seat.id for seat in self.following(self.last.judge if self.last else None) if seat.ready)
 
     @property
     def rounds_played(self) -> int:
@@ -89,6 +112,11 @@ class Game(Model, defer_build=False):  # Built first, so that the records that h
 
     def seat(self, seat_id: SeatId) -> Seat | None:
         return next((seat for seat in self.seats if seat.id == seat_id), None)
+
+    def following(self, seat_id: SeatId | None) -> list[Seat]:
+        """The seats round the table, starting after the given one."""
+        start = next((index + 1 for index, seat in enumerate(self.seats) if seat.id == seat_id), 0)
+        return self.seats[start:] + self.seats[:start]
 
     def is_present(self, seat_id: SeatId) -> bool:
         return any(seat.id == seat_id and seat.present for seat in self.seats)
@@ -101,6 +129,12 @@ class Game(Model, defer_build=False):  # Built first, so that the records that h
 
     def pickers(self) -> list[SeatId]:
         return [seat.id for seat in self.active() if self.round and seat.id != self.round.judge]
+
+    def can_tie(self) -> bool:
+        """Whether this round's vote can tie, if everyone votes."""
+        if self.round and isinstance(self.round.phase, Voting):
+            return len(self.on_turn()) % 2 == 0
+        return self.options.can_tie(len(self.active()) - 1)
 
     def on_turn(self) -> list[SeatId]:
         """Everyone who has a turn in this phase, played or not."""

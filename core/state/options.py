@@ -46,11 +46,20 @@ LIMITS = {
 }
 
 
+class Break(StrEnum):
+    """The time to argue after a reveal."""
+
+    OFF = "off"
+    SHORT = "short"
+    MINUTE = "minute"
+
+
 class Options(Model, frozen=True):
     target: int = 15
     pace: Pace = Pace.NORMAL
     decks: tuple[str, ...] = ("classic",)
     rules: tuple[HouseRule, ...] = ()
+    break_length: Break = Break.SHORT
 
     @property
     def cards_a_side(self) -> int:
@@ -63,6 +72,19 @@ class Options(Model, frozen=True):
     @property
     def adult(self) -> bool:
         return any(map(is_adult, self.decks))
+
+    @property
+    def break_seconds(self) -> int:
+        short = 10 if self.pace is Pace.FAST else 20
+        return {Break.OFF: 0, Break.SHORT: short, Break.MINUTE: 60}[self.break_length]
+
+    def can_tie(self, pickers: int) -> bool:
+        """If everyone votes."""
+        return pickers % 2 == 0 or HouseRule.ODDS_FOR_EVEN in self.rules
+
+    def with_rule(self, rule: HouseRule, *, on: bool = True) -> "Options":
+        rules = tuple(each for each in HouseRule if (on if each is rule else each in self.rules))
+        return self.model_copy(update={"rules": rules})
 
     def seconds_for(self, phase: PhaseName) -> int | None:
         if (limits := LIMITS.get(self.pace)) is None:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import blake2b
+from math import inf
 
 from handlers.courier.pacing import Urgency
 from handlers.storage.keys import Destination, PrivateChat
@@ -14,7 +15,7 @@ from handlers.views.text import split
 from handlers.views.words import words
 from infra.queue.base import MAX_DELAY
 from infra.telegram.errors import BotRemoved, MessageGone, PersonGone, Rejected, Upgraded
-from infra.telegram.messages import Message, Messenger
+from infra.telegram.messages import MAX_DELETED, Message, Messenger
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +37,9 @@ class Call:
     """Gives it up, if it is not worth waiting for while the bot cannot post."""
     topic: int | None = None
     not_before: float = 0
+    not_after: float = inf
+    instead: Callable[[], Awaitable[None]] | None = None
+    """What to do at once if it cannot be made by `not_after`."""
 
 
 class Part:
@@ -43,12 +47,20 @@ class Part:
 
     def __init__(self, screen: Screen, key: str, message: Message) -> None:
         self.screen, self.key, self.message = screen, key, message
-        self.digest = blake2b(repr((message, screen.revision)).encode(), digest_size=4).hexdigest()
+        self.digest = digest_of(message, screen.revision)
+
+
+def digest_of(message: Message, revision: int = 0) -> str:
+    return blake2b(repr((message, revision)).encode(), digest_size=4).hexdigest()
+
+
+def part_key(screen_key: str, place: int) -> str:
+    return screen_key + "+" * place
 
 
 def parts_of(screen: Screen) -> list[Part]:
     messages = split(screen.text, screen.buttons, prompt=screen.prompt)
-    return [Part(screen, screen.key + "+" * place, message) for place, message in enumerate(messages)]
+    return [Part(screen, part_key(screen.key, place), message) for place, message in enumerate(messages)]
 
 
 def retire(state: ChatLedger, keys: Sequence[str]) -> None:
@@ -90,8 +102,10 @@ class Reconciler:
     def calls(self) -> Iterator[Call]:
         for part in self._parts:
             yield from (replace(call, topic=self._topic) for call in self._calls_for(part))
-        for message_id in self._state.retired[:1]:
-            yield Call(Urgency.WAITING, partial(self._remove, message_id), drop=self._state.retired.clear)
+        if self._state.retired:
+            # What takes their place comes first.
+            held = max((part.screen.not_before for part in self._parts), default=0)
+            yield Call(Urgency.TIDYING, self._remove, drop=self._state.retired.clear, not_before=held)
 
     def _calls_for(self, part: Part) -> Iterator[Call]:
         screen, shown = part.screen, self._state.screens.get(part.key)
@@ -106,7 +120,8 @@ class Reconciler:
             yield send(Urgency.REPLY, asker=screen.copy_asked_by)
         stale = [message_id for message_id, digest in shown.messages.items() if digest != part.digest]
         if stale and not part.message.prompt:  # Telegram does not let a prompt be edited.
-            urgency = Urgency.PHASE if self._private or screen.stage != shown.stage else Urgency.WAITING
+            is_news = self._private or screen.stage != shown.stage
+            urgency = Urgency.PHASE if is_news else Urgency.TIDYING if screen.final else Urgency.WAITING
             drop = None if screen.send else partial(self._forget, part.key)
             yield Call(urgency, partial(self._edit, part, shown, stale[-1]), drop=drop)
         elif screen.final:
@@ -116,8 +131,10 @@ class Reconciler:
         del self._state.screens[key]
 
     async def _send(self, part: Part) -> None:
+        is_copy = not self._private and part.key in self._state.screens
+        message = replace(part.message, silent=is_copy or not part.screen.rings)
         try:
-            message_id = await self._messenger.send(self._chat.id, part.message, self._topic)
+            message_id = await self._messenger.send(self._chat.id, message, self._topic)
         except Rejected as refusal:
             # Only this screen waits: the chat may well take others.
             log.error("A message was refused, and will be tried again: %s", refusal)
@@ -130,6 +147,8 @@ class Reconciler:
         shown = self._state.screens.setdefault(part.key, Shown())
         shown.messages[message_id] = part.digest
         shown.copies, shown.stage, shown.keep = part.screen.copies, part.screen.stage, part.screen.keep
+        if part.screen.landmark:
+            self._state.landmark = message_id
         for old in list(shown.messages)[: -MOST_COPIES if self._private else -1]:
             del shown.messages[old]
             self._state.retired.append(old)
@@ -139,10 +158,10 @@ class Reconciler:
         try:
             await self._messenger.edit(self._chat.id, message_id, part.message)
         except Rejected as refusal:
-            log.error("An edit was refused, so the message will be replaced: %s", refusal)
-            self._state.retired.append(message_id)
+            log.error("An edit was refused: %s", refusal)
+            self._state.retired += () if shown.keep else [message_id]
         except MessageGone:
-            self._state.retired.append(message_id)  # It may only be closed to edits.
+            self._state.retired += () if shown.keep else [message_id]  # It may only be closed to edits.
         except (Upgraded, BotRemoved):
             pass  # An upgrade can fail an edit in any words. Sending it again finds out what happened.
         else:
@@ -152,10 +171,10 @@ class Reconciler:
         if not shown.messages:
             self._forget(part.key)
 
-    async def _remove(self, message_id: int) -> None:
-        _ = words(self._language)
+    async def _remove(self) -> None:
+        _, message_ids = words(self._language), self._state.retired[:MAX_DELETED]
         try:
-            await self._messenger.remove(self._chat.id, message_id, _("⌛ This message is out of date."))
+            await self._messenger.remove(self._chat.id, message_ids, _("⌛ This message is out of date."))
         except (Rejected, Upgraded, BotRemoved) as refusal:
             log.warning("A stale message stays: %s", refusal)
-        self._state.retired.remove(message_id)
+        del self._state.retired[:MAX_DELETED]

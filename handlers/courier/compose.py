@@ -1,10 +1,13 @@
 """Turns an outbox entry into the messages that it stands for."""
 
+from dataclasses import replace
+
 from core.state.game import Game
 from handlers.games import groups
 from handlers.games.cards import own_deck
 from handlers.games.drawing import game_view
 from handlers.storage.chats import ChatRecord, Group
+from handlers.storage.ledger import Ledger
 from handlers.storage.outbox import GameMessage, OutboxMessage, TextMessage
 from handlers.storage.record import Unreadable
 from handlers.storage.unit_of_work import UnitOfWork
@@ -14,12 +17,18 @@ from handlers.views.words import words
 from infra.telegram.messages import Message, Upload
 
 
-def compose(uow: UnitOfWork, chat: ChatRecord, item: OutboxMessage) -> list[Message]:
+def compose(uow: UnitOfWork, chat: ChatRecord, ledger: Ledger, item: OutboxMessage) -> list[Message]:
     if isinstance(item, TextMessage):
-        return split(item.text, item.buttons, prompt=item.prompt)
-    if not isinstance(chat, Group):
+        messages, rings = split(item.text, item.buttons, prompt=item.prompt), item.rings
+    elif not isinstance(chat, Group):
         raise Unreadable("A person's outbox holds only text")
-    return _about_game(uow, chat, item) if isinstance(item, GameMessage) else _export(uow, chat)
+    elif isinstance(item, GameMessage):
+        game = _game(uow, chat, item.game)
+        messages = _about_game(uow, chat, game, ledger, item)
+        rings = item.kind == "finale" and game.winner is not None
+    else:
+        messages, rings = _export(uow, chat), False
+    return [replace(message, silent=not rings or message is not messages[-1]) for message in messages]
 
 
 def excuse_for(uow: UnitOfWork, chat: ChatRecord, item: OutboxMessage, *, forbidden: bool) -> Message | None:
@@ -40,17 +49,18 @@ def excuse_for(uow: UnitOfWork, chat: ChatRecord, item: OutboxMessage, *, forbid
     return Message(_("⚠️ Telegram would not take the file. Tap Export again in a few minutes."))
 
 
-def _about_game(uow: UnitOfWork, group: Group, item: GameMessage) -> list[Message]:
-    game = _game(uow, group, item.game)
-    view = game_view(uow, group, game)
+def _about_game(
+    uow: UnitOfWork, group: Group, game: Game, ledger: Ledger, item: GameMessage
+) -> list[Message]:
+    view = game_view(uow, group, game, ledger, also_round=item.round)
     if item.kind == "reveal":
-        if game.last and game.last.number == item.round:
-            return split(reveal.announcement(view, game.last))
-        if finished := uow.finished_rounds.get(group.lane, game.id, item.round):
-            return split(reveal.announcement(view, finished.reveal))
+        for finished in (*view.behind, game.last):
+            if finished and finished.number == item.round:
+                screen = reveal.announcement(view, finished)
+                return split(screen.text, screen.buttons)
         raise Unreadable("A finished round is missing")
 
-    reveals = [finished.reveal for finished in uow.finished_rounds.all_readable(group.lane, game.id)]
+    reveals = [each.reveal for each in uow.finished_rounds.all_readable(group.lane, game.id)]
     if item.kind == "finale":
         return finale.finale(view, reveals)
     from infra.chart.race import race_chart  # Pillow is slow to import, and needed once a game.

@@ -57,6 +57,8 @@ class Courier:
             checked = outages.check_is_due(state)
             retries = await self._check_telegram(state) if checked else []
             await delivery.run()
+            if state.has_invitations_to_draw():
+                state.uow.wakes.add(state.lane)
             sent_at = self._services.now()
             if delivery.had_no_answer and not checked:
                 retries += await self._check_telegram(state)

@@ -4,6 +4,8 @@ import asyncio
 import logging
 
 from handlers.courier.calls import Call, Reconciler, retire
+from handlers.courier.ephemeral import Ephemerals
+from handlers.courier.forecast import ToCome, to_come
 from handlers.courier.lane import LaneState
 from handlers.courier.pacing import Pacer
 from handlers.games.drawing import screens_of
@@ -35,7 +37,10 @@ class Delivery:
         uow, record, ledger = state.uow, state.chat, state.ledger
         self._messenger, self._ledger, self._outbox = messenger, ledger, state.outbox
         self._now, self._began = uow.services.now, uow.now
-        self._pacer = Pacer(ledger, paced=uow.services.paced, in_play=bool(state.game and state.game.round))
+        expected = to_come(record, ledger) if isinstance(record, Group) else ToCome()
+        self._pacer = Pacer(
+            ledger, expected, paced=uow.services.paced, in_play=bool(state.game and state.game.round)
+        )
         self._pacer.tidy(uow.now)
         self._home = record.destination
         self._topic = record.topic if isinstance(record, Group) else None
@@ -50,9 +55,10 @@ class Delivery:
 
         wanted: dict[Destination, list[Screen]] = {self._home: []}
         if isinstance(record, Group):
-            for screen in screens_of(uow, record, ledger.of(self._home).screens):
+            for screen in screens_of(uow, record, ledger):
                 wanted.setdefault(screen.destination, []).append(screen)
         skipped = self._set_aside_unreachable(record) if isinstance(record, Group) else set()
+        self._ephemerals = Ephemerals(state, record, messenger) if isinstance(record, Group) else None
         self._chats = {
             chat: Reconciler(
                 messenger,
@@ -108,7 +114,7 @@ class Delivery:
 
     async def _serve(self, chat: Destination) -> None:
         state = self._ledger.of(chat)
-        while call := self._next_call(chat, state):
+        while call := await self._next_call(chat, state):
             try:
                 await call.make()
             except errors.BadToken:
@@ -122,29 +128,44 @@ class Delivery:
                 if (chat, call.topic) == (self._home, self._topic):
                     self._ledger.host_told = False
             finally:
-                self._pacer.spend(chat, state, call.asker, self._now())
+                self._pacer.spend(chat, state, call.urgency, call.asker, self._now())
 
-    def _next_call(self, chat: Destination, state: ChatLedger) -> Call | None:
+    async def _next_call(self, chat: Destination, state: ChatLedger) -> Call | None:
         """The most urgent call that may be made now. Otherwise it notes when to look again."""
-        now, calls = self._now(), list(self._chats[chat].calls())
-        if chat == self._home:
-            self._outbox.thin(self._pacer, now)
-            calls = [*self._outbox.calls(self._messenger), *calls]
         self.retries.pop(chat, None)
+        calls = []
+        for call in self._calls(chat):
+            if call.instead and max(self._now(), self._free_at(chat, state, call)) > call.not_after:
+                await call.instead()
+            else:
+                calls.append(call)
         for call in sorted(calls, key=lambda call: -call.urgency.value):
-            if isinstance(chat, GroupChat) and call.topic in self._shut:
-                self._retry(chat, self._shut[call.topic])
-                continue
-            chat_free = self._pacer.free_at(chat, state, call.urgency)
-            call_free = max(self._pacer.asker_free_at(call.asker), call.not_before)
-            if now - self._began > TIME_BUDGET:
-                chat_free = max(chat_free, now + 0.1)
-            if max(chat_free, call_free) <= now:
+            if (free_at := self._free_at(chat, state, call)) <= self._now():
                 return call
-            self._retry(chat, max(chat_free, call_free))
-            if chat_free > now:
-                break
+            self._retry(chat, free_at)
         return None
+
+    def _calls(self, chat: Destination) -> list[Call]:
+        calls = list(self._chats[chat].calls())
+        if chat != self._home:
+            return calls
+        self._outbox.thin(self._pacer, self._now())
+        return [
+            *self._outbox.calls(self._messenger),
+            *calls,
+            *(self._ephemerals.calls() if self._ephemerals else ()),
+        ]
+
+    def _free_at(self, chat: Destination, state: ChatLedger, call: Call) -> float:
+        """When the call may be made."""
+        now = self._now()
+        return max(
+            self._pacer.free_at(chat, state, call.urgency),
+            self._pacer.asker_free_at(call.asker),
+            call.not_before,
+            self._shut.get(call.topic, 0) if isinstance(chat, GroupChat) else 0,
+            now + 0.1 if now - self._began > TIME_BUDGET else 0,
+        )
 
     def _retry(self, chat: Destination, when: float) -> None:
         self.retries[chat] = min(when, self.retries.get(chat, when))
@@ -189,5 +210,13 @@ class Delivery:
 
 
 def _is_idle(state: ChatLedger, now: float) -> bool:
-    has_work = state.screens or state.temporary or state.retired or state.rejected or state.failures
+    has_work = (
+        state.ephemeral
+        or state.retired_ephemeral
+        or state.screens
+        or state.temporary
+        or state.retired
+        or state.rejected
+        or state.failures
+    )
     return not has_work and max(state.paid_until, state.held_until) <= now

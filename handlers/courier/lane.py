@@ -18,6 +18,7 @@ class LaneState:
         self.game = chat.live_game if isinstance(chat, Group) else None
         self.ledger = uow.ledgers.edit(self.lane)
         self.outbox = Outbox(uow, chat, self.ledger)
+        self._landmark = self.ledger.of(chat.destination).landmark
 
     @classmethod
     def load(cls, services: Services, lane: Lane) -> Self | None:
@@ -26,6 +27,11 @@ class LaneState:
         if isinstance(chat, Group):
             logs.note(group=chat.id, game=chat.game and chat.game.id)
         return cls(uow, chat) if chat else None
+
+    def has_invitations_to_draw(self) -> bool:
+        """They link to the lobby, which has only just been sent."""
+        invited = isinstance(self.chat, Group) and self.chat.match and self.chat.match.invited
+        return bool(invited) and self._landmark != self.ledger.of(self.chat.destination).landmark
 
     def save(self) -> None:
         self.outbox.delete_finished()

@@ -2,20 +2,29 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from handlers.courier import temporary
-from handlers.courier.calls import Call
+from handlers.courier.calls import Call, digest_of, part_key
 from handlers.courier.compose import compose, excuse_for
 from handlers.courier.pacing import Pacer, Urgency
 from handlers.games.groups import is_over
 from handlers.storage.chats import ChatRecord, Group
 from handlers.storage.keys import GroupChat
-from handlers.storage.ledger import Ledger
-from handlers.storage.outbox import ExportMessage, GameMessage, Job, OutboxMessage, TextMessage
+from handlers.storage.ledger import Ledger, Shown
+from handlers.storage.outbox import (
+    EphemeralMessage,
+    ExportMessage,
+    GameMessage,
+    Job,
+    OutboxMessage,
+    TextMessage,
+)
 from handlers.storage.queue_messages import Wake
 from handlers.storage.record import Damaged, NewerFormat
 from handlers.storage.unit_of_work import UnitOfWork
+from handlers.views.reveal import reveal_key
 from handlers.views.text import lines, split
 from infra.store.base import StoreUnavailable
 from infra.telegram.errors import (
@@ -43,6 +52,7 @@ class Outbox:
     def __init__(self, uow: UnitOfWork, chat: ChatRecord, ledger: Ledger) -> None:
         self._uow, self._chat, self._ledger = uow, chat, ledger
         self.messages: dict[int, OutboxMessage] = {}
+        self.ephemeral: dict[int, EphemeralMessage] = {}
         self.jobs: dict[int, Job] = {}
         self._composed: dict[int, list[Message]] = {}
         self._merged: dict[int, list[int]] = {}
@@ -62,10 +72,11 @@ class Outbox:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.messages or self.jobs or self._left_for_a_later_release)
+        return not (self.messages or self.ephemeral or self.jobs or self._left_for_a_later_release)
 
     def finish(self, number: int) -> None:
         self.messages.pop(number, None)
+        self.ephemeral.pop(number, None)
         self.jobs.pop(number, None)
         self._ledger.parts.pop(number, None)
         self._ledger.attempts.pop(number, None)
@@ -147,6 +158,8 @@ class Outbox:
             return
         if isinstance(entry.item, Job):
             self.jobs[number] = entry.item
+        elif isinstance(entry.item, EphemeralMessage):
+            self.ephemeral[number] = entry.item
         else:
             self.messages[number] = entry.item
 
@@ -166,7 +179,8 @@ class Outbox:
         sent = self._ledger.parts.get(number, 0)
         try:
             for part in parts[sent : sent + 1]:
-                await self._send_part(messenger, item, part)
+                message_id = await self._send_part(messenger, item, part)
+                self._note(item, message_id, parts, sent)
         except (TopicGone, MessageGone) as error:
             self._redirect(number, item, error)
             return
@@ -195,23 +209,32 @@ class Outbox:
             return False
         self.export_failed |= isinstance(item, ExportMessage)
         if part.upload and (excuse := excuse_for(self._uow, self._chat, item, forbidden=forbidden)):
-            self._composed[number] = [excuse]
+            self._composed[number] = [replace(excuse, silent=True)]
             del self._ledger.attempts[number]
         else:
             self.finish(number)
         return True
 
-    async def _send_part(self, messenger: Messenger, item: OutboxMessage, part: Message) -> None:
+    async def _send_part(self, messenger: Messenger, item: OutboxMessage, part: Message) -> int:
         chat = self._chat.destination.id
         if isinstance(item, TextMessage) and item.replaces and item.replaces[0] == chat:
             try:
                 await messenger.edit(chat, message_id := item.replaces[1], part)
             except Upgraded:
                 raise MessageGone from None
-        else:
-            message_id = await messenger.send(chat, part, item.topic)
+            return message_id
+        return await messenger.send(chat, part, item.topic)
+
+    def _note(self, item: OutboxMessage, message_id: int, parts: list[Message], place: int) -> None:
+        """Some messages have to be found again."""
+        state = self._ledger.of(self._chat.destination)
         if isinstance(item, TextMessage):
-            temporary.note(self._ledger.of(self._chat.destination), message_id, item.stands_for)
+            temporary.note(state, message_id, item.stands_for)
+        elif isinstance(item, GameMessage) and item.kind == "reveal":
+            state.landmark = message_id
+            if parts[-1].buttons:  # From here on it is a screen, which loses its button after the break.
+                key = part_key(reveal_key(item.game, item.round), place)
+                state.screens[key] = Shown(messages={message_id: digest_of(parts[place])}, keep=True)
 
     def _has_outlived_its_topic(self, item: OutboxMessage) -> bool:
         """Nobody reopens a topic for a game that is over, so its last messages go to General."""
@@ -232,7 +255,7 @@ class Outbox:
     def _parts(self, number: int, item: OutboxMessage) -> list[Message] | None:
         if number not in self._composed:
             try:
-                self._composed[number] = compose(self._uow, self._chat, item)
+                self._composed[number] = compose(self._uow, self._chat, self._ledger, item)
             except StoreUnavailable:
                 raise
             except NewerFormat as error:

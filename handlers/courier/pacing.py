@@ -3,8 +3,9 @@
 from enum import Enum
 from math import ceil
 
+from handlers.courier.forecast import ToCome
 from handlers.storage.keys import Destination, GroupChat
-from handlers.storage.ledger import ChatLedger, Ledger
+from handlers.storage.ledger import ChatLedger, GroupCall, Ledger
 from infra.telegram.messages import GROUP_CALLS_A_MINUTE
 
 MINUTE = 61
@@ -14,53 +15,79 @@ CALLS_FOR_ONE_ASKER = 3
 """In a minute. Their further ones get only what is spare, so that a flood costs the others nothing."""
 SPARE_IN_PLAY, SPARE_OTHERWISE = 6, 12
 """Calls are spare while the last minute has had fewer than this."""
-QUIET_BEFORE_WAITING = 4
+QUIET_BEFORE_WAITING = 5
 """Seconds without a call before a "waiting for" update, so that quick votes become one edit."""
+PUBLIC_BEFORE_WAITING = 9
+"""Such an update also waits while the last minute has had this many calls, ephemeral ones aside."""
+FEWEST = 4
+"""However much is kept for what is to come, anything may have this many of a minute's calls."""
 
 
 class Urgency(Enum):
     """In order. The value is how many of the minute's calls may be spent, the rest being kept for better."""
 
     REVEAL = GROUP_CALLS_A_MINUTE
-    PHASE = GROUP_CALLS_A_MINUTE - 2
+    PHASE = GROUP_CALLS_A_MINUTE - 1
+    EPHEMERAL = GROUP_CALLS_A_MINUTE - 2
+    TIDYING = GROUP_CALLS_A_MINUTE - 3
+    """Deleting a stale message, or taking its button away."""
     REPLY = GROUP_CALLS_A_MINUTE - 4
-    WAITING = GROUP_CALLS_A_MINUTE // 2
+    SPARE = GROUP_CALLS_A_MINUTE - 5
+    """Deleting a stale ephemeral message."""
+    WAITING = GROUP_CALLS_A_MINUTE - 6
+    """Updating whom the board waits for."""
 
 
 class Pacer:
     """Its state is in the ledger, so that it holds across processes. With pacing off it obeys only holds."""
 
-    def __init__(self, ledger: Ledger, *, paced: bool, in_play: bool) -> None:
+    def __init__(self, ledger: Ledger, to_come: ToCome, *, paced: bool, in_play: bool) -> None:
         self._ledger, self._paced = ledger, paced
         self._spare = SPARE_IN_PLAY if in_play else SPARE_OTHERWISE
+        self._kept = {
+            Urgency.EPHEMERAL: 0 if to_come.voting else to_come.boards,
+            Urgency.SPARE: to_come.boards + to_come.hands,
+            # These come one by one, so the next round's hands still find room. Deletions come all at once.
+            Urgency.WAITING: 0 if to_come.voting else to_come.boards + to_come.hands,
+        }
 
     def free_at(self, chat: Destination, state: ChatLedger, urgency: Urgency) -> float:
         moments = [state.held_until]
         if self._paced:
             moments.append(state.paid_until - BURST + 1)
         if self._paced and isinstance(chat, GroupChat):
-            calls = [when for when, _ in self._ledger.calls]
-            moments.append(_when_fewer(calls, urgency.value))
+            calls = [call.at for call in self._ledger.calls]
+            moments.append(_when_fewer(calls, self._most(urgency)))
             if urgency is Urgency.WAITING and calls:
-                moments.append(calls[-1] + QUIET_BEFORE_WAITING)
+                public = [call.at for call in self._ledger.calls if not call.ephemeral]
+                moments += [_when_fewer(public, PUBLIC_BEFORE_WAITING), calls[-1] + QUIET_BEFORE_WAITING]
         return max(moments)
+
+    def _most(self, urgency: Urgency) -> int:
+        if kept := self._kept.get(urgency):
+            return max(FEWEST, min(urgency.value, Urgency.PHASE.value - kept))
+        return urgency.value
 
     def asker_free_at(self, asker: int | None) -> float:
         if asker is None:
             return 0
-        calls = [when for when, _ in self._ledger.calls]
-        own = [when for when, who in self._ledger.calls if who == asker]
+        calls = [call.at for call in self._ledger.calls]
+        own = [call.at for call in self._ledger.calls if call.asker == asker]
         return min(_when_fewer(own, CALLS_FOR_ONE_ASKER), _when_fewer(calls, self._spare))
 
-    def spend(self, chat: Destination, state: ChatLedger, asker: int | None, now: float) -> None:
+    def spend(
+        self, chat: Destination, state: ChatLedger, urgency: Urgency, asker: int | None, now: float
+    ) -> None:
         if self._paced:
             now = ceil(now * 10) / 10
             state.paid_until = round(max(state.paid_until, now - 0.1) + 1, 1)
             if isinstance(chat, GroupChat):
-                self._ledger.calls.append((now, asker))
+                self._ledger.calls.append(
+                    GroupCall(now, asker, urgency in (Urgency.EPHEMERAL, Urgency.SPARE))
+                )
 
     def tidy(self, now: float) -> None:
-        self._ledger.calls = [call for call in self._ledger.calls if call[0] + MINUTE > now]
+        self._ledger.calls = [call for call in self._ledger.calls if call.at + MINUTE > now]
 
 
 def _when_fewer(calls: list[float], most: int) -> float:

@@ -50,7 +50,7 @@ def _tell_host(uow: UnitOfWork, group: Group) -> None:
         "The game goes on here, and I will catch the group up.",
         group=group_title(_, group.title),
     )
-    uow.outbox.add(host, TextMessage(text=text))
+    uow.outbox.add(host, TextMessage(text=text, rings=True))
 
 
 def delay(game: Game, until: float) -> moves.TurnDelayed | None:

@@ -33,6 +33,9 @@ def open_lobby(
     options = options.for_family() if group.settings.family_only else options
     game = engine.new_game(game_id, seed, options, host, uow.now)
     group.match = Match(game=game, topic=topic, opened_by=host, opened_at=asked_at or uow.now)
+    if asked := uow.next_games.get_if_readable(group.lane):
+        group.match.invited = {user: language for user, language in asked.languages.items() if user != host}
+        uow.next_games.delete(group.lane)
 
 
 def play(uow: UnitOfWork, group: Group, move: moves.Move) -> bool:
@@ -45,6 +48,8 @@ def play(uow: UnitOfWork, group: Group, move: moves.Move) -> bool:
         return False
     before, match.game = match.game, game
     _keep_up(match, before, uow.now)
+    if isinstance(move, moves.TimePassed | moves.Skip) and _step(game) != _step(before):
+        _note_missed_turns(match, before)
     _have_private_chats_tidied(uow, match)
     for reveal in reveals:
         uow.finished_rounds.put(FinishedRound(reveal=reveal), group.lane, game.id, reveal.number)
@@ -72,13 +77,20 @@ def _keep_up(match: Match, before: Game, now: float) -> None:
     """Bring what the match knows besides the game in line with it."""
     game = match.game
     match.started_too_soon &= len(game.seats) < MIN_SEATS
+    if not game.in_lobby:
+        match.invited = {}
     for seat in game.seats:
         if seat.status is Status.REPLACED and before.is_present(seat.id) and seat.id in match.players:
             match.players[seat.id].lost_seat = True
     if _step(game) != _step(before):
         match.phase_began = now
         for player in match.players.values():
-            player.asked_again_at = player.prompted_at = None
+            player.prompted_at = None
+
+
+def _note_missed_turns(match: Match, before: Game) -> None:
+    for user in match.players.keys() & before.awaited():
+        match.players[user].played_in_group = False
 
 
 def _have_private_chats_tidied(uow: UnitOfWork, match: Match) -> None:

@@ -15,6 +15,7 @@ MOST_PLAYING = 20
 """Past this many games, a person's list is cleared of finished ones before it grows."""
 MOST_WAITING = 24
 MOST_DEPARTED = 48
+MOST_INVITED = 100
 
 
 def by_id(uow: UnitOfWork, user: int) -> Person:
@@ -95,8 +96,26 @@ def stop_waiting(uow: UnitOfWork, group: Group, user: int) -> None:
         matches.play(uow, group, moves.StopWaiting(user))
 
 
+def invite_to_next_game(uow: UnitOfWork, group: Group, person: Person) -> bool:
+    """Returns whether there was room on the list."""
+    asked = uow.next_games.edit(group.lane).languages
+    if len(asked) >= MOST_INVITED and person.id not in asked:
+        return False
+    link(uow, group, person)
+    asked[person.id] = person.language
+    return True
+
+
+def stop_inviting(uow: UnitOfWork, group: Group, user: int) -> None:
+    with unless_unreadable():
+        uow.next_games.edit(group.lane).languages.pop(user, None)
+    if group.match:
+        group.match.invited.pop(user, None)
+
+
 def note_departure(uow: UnitOfWork, group: Group, user: int) -> None:
     """They are no longer in the group, nor its admin."""
+    stop_inviting(uow, group, user)
     if group.id in look_up(uow, user).groups and user not in group.departed:
         group.departed = [*group.departed, user][-MOST_DEPARTED:]
     if (admins := uow.admins.get_if_readable(group.lane)) and user in admins.users:
@@ -118,6 +137,7 @@ def lose_touch(uow: UnitOfWork, user: int, *, never_started: bool = False) -> No
 
 
 def lose_touch_in(uow: UnitOfWork, group: Group, user: int, *, never_started: bool) -> None:
+    stop_inviting(uow, group, user)
     if group.match and user in group.match.players:
         group.match.players[user].reachable = False
     if (match := group.live_match) and (taken := match.game.seat(user)) and taken.present:

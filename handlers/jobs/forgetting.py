@@ -71,6 +71,7 @@ def _step(uow: UnitOfWork, user: int, number: int) -> bool:
 def _forget_in(uow: UnitOfWork, group: Group, user: int) -> bool:
     """Returns whether the group is done."""
     nameless = moves.Rename(user, NAMELESS)
+    people.stop_inviting(uow, group, user)
     if match := group.match:
         if user in match.waiting:
             people.stop_waiting(uow, group, user)

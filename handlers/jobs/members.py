@@ -11,6 +11,7 @@ from handlers.storage.chats import Admins, Group
 from handlers.storage.outbox import AdminsJob, MembersJob
 from handlers.storage.requests import Request
 from handlers.storage.unit_of_work import UnitOfWork, transact
+from handlers.updates.context import Checked
 from handlers.updates.receive import carry_out
 from infra.telegram.errors import Rejected
 from infra.telegram.messages import Answer, Messenger
@@ -31,7 +32,7 @@ async def check_admins(
         admins.users.append(user)
     uow.admins.put(admins, group.lane)
     uow.commit()
-    await _carry_on(services, messenger, group, number, job.request)
+    await _carry_on(services, messenger, group, number, job.request, "admins")
 
 
 async def check_members(
@@ -50,7 +51,7 @@ async def check_members(
                 people.note_departure(uow, groups.by_id(uow, group.id), user)
 
     transact(services, note)
-    await _carry_on(services, messenger, group, number, job.request)
+    await _carry_on(services, messenger, group, number, job.request, "members")
 
 
 async def _admins(messenger: Messenger, group: Group) -> Sequence[int]:
@@ -62,12 +63,12 @@ async def _admins(messenger: Messenger, group: Group) -> Sequence[int]:
 
 
 async def _carry_on(
-    services: Services, messenger: Messenger, group: Group, number: int, request: Request
+    services: Services, messenger: Messenger, group: Group, number: int, request: Request, checked: Checked
 ) -> None:
     def once(uow: UnitOfWork) -> Answer | None:
         if uow.outbox.get(group.lane, number) is None:
             return None
-        answer = carry_out(uow, request, just_checked=True)
+        answer = carry_out(uow, request, just_checked=checked)
         uow.outbox.delete(group.lane, number)  # Last, since a refusal rolls back all that came before.
         return answer
 

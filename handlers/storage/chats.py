@@ -162,6 +162,17 @@ class Person(ChatRecord):
         return self.chosen_language or self.telegram_language
 
 
+class NextGame(Record):
+    """Who wants to hear of the group's next lobby."""
+
+    KEY = "next-game"
+    LIFETIME = WITH_ITS_GROUP
+    DISPOSABLE = True
+
+    languages: dict[int, str] = Field(default_factory=dict)
+    """By person, in the order in which they asked."""
+
+
 class Admins(Record):
     KEY = "admins"
     LIFETIME = Lifetime(DAY, Since.LAST_WRITE)

@@ -34,9 +34,20 @@ class BotPartition:
         return "bot"
 
 
+@dataclass(frozen=True)
+class PollPartition:
+    """A crowd's votes on one pair of cards. They are in no lane, so they wake and hold up nobody."""
+
+    name: str
+    id: int = 0
+
+    def __str__(self) -> str:
+        return f"votes#{self.name}"
+
+
 Lane = GroupLane | PersonLane
 """A lane has one courier at a time, and its records share a partition of the store."""
-Partition = Lane | BotPartition
+Partition = Lane | BotPartition | PollPartition
 
 LANE_NAME = r"^[gp]-?[0-9]{1,16}$"
 

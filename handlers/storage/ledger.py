@@ -1,6 +1,6 @@
 """What the courier has shown and spent. It is the only writer."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -20,12 +20,26 @@ class Shown(Model):
     """It stays in the chat when its screen is no longer wanted."""
 
 
+class ShownEphemeral(Model):
+    id: int
+    turn: str = ""
+    """The key of the turn that it shows, if it is one."""
+    digest: str = ""
+    stands_for: Period | None = None
+
+
 class ChatLedger(Model):
     screens: dict[str, Shown] = Field(default_factory=dict)
     temporary: dict[int, Period] = Field(default_factory=dict)
     """By message id, oldest first: outbox messages that stand only for a while."""
     retired: list[int] = Field(default_factory=list)
     """Messages that have yet to be deleted."""
+    ephemeral: dict[int, ShownEphemeral] = Field(default_factory=dict)
+    """By member: the latest that they were shown."""
+    retired_ephemeral: list[tuple[int, int]] = Field(default_factory=list)
+    """The member and id of those that have yet to be deleted."""
+    landmark: int = 0
+    """The latest lobby or reveal. Those stay, so a link to the group can point at them."""
     rejected: dict[str, tuple[int, float]] = Field(default_factory=dict)
     """By screen: how often Telegram has refused to send it, and when to try again."""
     missing_since: float | None = None
@@ -33,6 +47,12 @@ class ChatLedger(Model):
     """When the calls so far are paid off, at one a second."""
     held_until: float = 0
     failures: int = 0
+
+
+class GroupCall(NamedTuple):
+    at: float
+    asker: int | None
+    ephemeral: bool = False
 
 
 class Ledger(Record):
@@ -45,8 +65,8 @@ class Ledger(Record):
 
     group_chats: dict[int, ChatLedger] = Field(default_factory=dict)
     private_chats: dict[int, ChatLedger] = Field(default_factory=dict)
-    calls: list[tuple[float, int | None]] = Field(default_factory=list)
-    """The last minute's calls in the group: when, and who asked."""
+    calls: list[GroupCall] = Field(default_factory=list)
+    """The last minute's calls in the group."""
     timers: list[float] = Field(default_factory=list)
     cleared: int = 0
     """The chat's `outbox_number` when the outbox was last empty."""
@@ -54,6 +74,8 @@ class Ledger(Record):
     """By outbox number: how many parts of a long message are out."""
     attempts: dict[int, int] = Field(default_factory=dict)
     """By outbox number: the failures of what is given up after a few."""
+    audiences: dict[str, tuple[int, int]] = Field(default_factory=dict)
+    """For the latest rounds, the audience's votes for A and for B, so that they are counted once."""
     host_told: bool = False
     telegram_down: bool = False
 

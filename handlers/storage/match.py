@@ -14,8 +14,8 @@ class Player(Model):
     reachable: bool = True
     copies: int = 0
     """How often they asked to be sent their turn again."""
-    asked_again_at: float | None = None
-    """When they last did, in this phase."""
+    played_in_group: bool = False
+    """Their last turn, and they have missed none since. So they are watching the group."""
     last_tap: int = 0
     """The update that last changed their turn."""
     last_tap_at: float = 0
@@ -37,6 +37,8 @@ class Match(Model):
     """Every person who has had a seat."""
     waiting: dict[int, str] = Field(default_factory=dict)
     """The names of those who asked for a seat and have yet to press START."""
+    invited: dict[int, str] = Field(default_factory=dict)
+    """The languages of those who are called to the lobby in private, for as long as it is open."""
     warned_of: list[int] = Field(default_factory=list)
     """Those whom Start has already asked about leaving behind."""
     started_too_soon: bool = False
@@ -52,7 +54,7 @@ class Match(Model):
     copy_asked_by: int = 0
     """Who last asked for either. The copy comes out of their share of the group's allowance."""
     tapped_at: float = 0
-    """When a tap in the group last brought up the lobby or one of its notices."""
+    """When a tap in the group last brought up one of its screens."""
     clock_switched_at: float = 0
     """When the last pause or resume was asked for."""
     to_tidy: list[tuple[int, str]] = Field(default_factory=list)

@@ -30,6 +30,7 @@ class TextMessage(Model):
     """The people whom it names."""
     essential: bool = False
     """It says what became of something that was sent. In a flood it is merged with others, never dropped."""
+    rings: bool = False
     not_before: float = 0
     stands_for: Period | None = None
     """It is a question or a menu, which is deleted when this is over."""
@@ -55,6 +56,25 @@ class ExportMessage(Model):
     kind: Literal["export"] = "export"
     topic: int | None
     asker: int
+
+
+class EphemeralMessage(Model):
+    """To one member of the group, in return for their tap. The courier answers that tap."""
+
+    kind: Literal["ephemeral"] = "ephemeral"
+    user: int
+    query: str
+    tapped_at: float
+    topic: int | None
+    text: str | None = None
+    """None for their turn, which is drawn when it is sent."""
+    buttons: Keyboard = ()
+    stands_for: Period | None = None
+    replaces: int | None = None
+    """The id of an ephemeral message to edit instead."""
+    toast: str | None = None
+    link: str
+    """Opens the same in the private chat, if it cannot be shown here."""
 
 
 class AdminsJob(Model):
@@ -122,10 +142,11 @@ class OutboxEntry(Record):
     UPGRADES: ClassVar = {1: upgrades.outbox_entry_1_to_2}
     format: Literal[2] = 2
 
-    item: Annotated[OutboxMessage | Job, Field(discriminator="kind")]
+    item: Annotated[OutboxMessage | EphemeralMessage | Job, Field(discriminator="kind")]
 
     def lifetime(self) -> Lifetime | None:
-        return Lifetime(DAY, Since.CREATED) if isinstance(self.item, TextMessage) else self.LIFETIME
+        is_reply = isinstance(self.item, TextMessage | EphemeralMessage)
+        return Lifetime(DAY, Since.CREATED) if is_reply else self.LIFETIME
 
 
 class OutboxRepository(Repository[OutboxEntry, int]):
@@ -133,7 +154,7 @@ class OutboxRepository(Repository[OutboxEntry, int]):
         super().__init__(OutboxEntry, tracker)
         self._wakes = wakes
 
-    def add(self, chat: ChatRecord, item: OutboxMessage | Job) -> None:
+    def add(self, chat: ChatRecord, item: OutboxMessage | EphemeralMessage | Job) -> None:
         # Starting from the clock keeps the numbers rising even if a chat's record expires before its ledger.
         chat.outbox_number = max(chat.outbox_number + 1, int(self._tracker.now * 1000))
         self.put(OutboxEntry(item=item), chat.lane, chat.outbox_number)

@@ -94,6 +94,8 @@ class Tap(BaseRequest, frozen=True):
     query: str
     """The id that its answer must carry."""
     message: int | None = None
+    ephemeral: int | None = None
+    """The id of the message under it, if only its sender sees that. `message` is then None."""
     verb: str = ""
     """Empty if the data is no button of ours."""
     argument: str = ""

@@ -11,3 +11,4 @@ class GroupSettings(Model):
     defaults: Options = Field(default_factory=Options)
     family_only: bool = False
     only_admins_add: bool = False
+    only_admins_open: bool = False

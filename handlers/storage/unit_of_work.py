@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from handlers.services import Services
-from handlers.storage.chats import Admins, ChatRecord, Group, Person
+from handlers.storage.chats import Admins, ChatRecord, Group, NextGame, Person
+from handlers.storage.crowd import CrowdVote
 from handlers.storage.decks import AddedCards, CardKey, DeckPage, RemovedCard, SnapshotPage, StagedPage
 from handlers.storage.games import FinishedGame, FinishedRound
 from handlers.storage.identity import IdentityRepository
-from handlers.storage.keys import GroupLane, Lane
+from handlers.storage.keys import GroupLane, Lane, lane_named
 from handlers.storage.ledger import Ledger
 from handlers.storage.outbox import OutboxRepository, StagedFile
 from handlers.storage.questions import Questions
@@ -16,6 +17,7 @@ from handlers.storage.queue_messages import Wake
 from handlers.storage.record import Since
 from handlers.storage.repository import Repository, Tracker
 from handlers.storage.requests import DeferredRequest
+from handlers.storage.server import NoEphemeral
 from handlers.storage.stats import Seen, Stats, Tastes
 from infra.store.base import Conflict, StoreUnavailable, Write
 
@@ -36,9 +38,11 @@ class UnitOfWork:
         tracker = self._tracker = Tracker(services, self.now)
 
         self.identity = IdentityRepository(tracker)
+        self.no_ephemeral: Repository[NoEphemeral] = Repository(NoEphemeral, tracker)
         self.groups: Repository[Group] = Repository(Group, tracker)
         self.people: Repository[Person] = Repository(Person, tracker)
         self.admins: Repository[Admins] = Repository(Admins, tracker)
+        self.next_games: Repository[NextGame] = Repository(NextGame, tracker)
         self.outbox = OutboxRepository(tracker, self.wakes)
         self.ledgers: Repository[Ledger] = Repository(Ledger, tracker)
         self.deferred: Repository[DeferredRequest, int] = Repository(DeferredRequest, tracker)
@@ -46,6 +50,7 @@ class UnitOfWork:
         self.finished_games: Repository[FinishedGame, GameId] = Repository(FinishedGame, tracker)
         self.finished_rounds: Repository[FinishedRound, GameId, int] = Repository(FinishedRound, tracker)
         self.questions: Repository[Questions, GameId, int] = Repository(Questions, tracker)
+        self.crowd_votes: Repository[CrowdVote, str] = Repository(CrowdVote, tracker)
 
         self.deck_pages: Repository[DeckPage, int] = Repository(DeckPage, tracker)
         self.snapshot_pages: Repository[SnapshotPage, GameId, int] = Repository(SnapshotPage, tracker)
@@ -66,8 +71,8 @@ class UnitOfWork:
         return self.groups.get(lane) if isinstance(lane, GroupLane) else self.people.get(lane)
 
     @property
-    def changed(self) -> bool:
-        return bool(self._tracker.writes())
+    def changed_a_lane(self) -> bool:
+        return any(lane_named(partition) for partition, _ in self._tracker.writes())
 
     def roll_back(self) -> None:
         """Start again from what was read."""

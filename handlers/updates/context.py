@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from core.moves import Move
 from core.refusals import Reason, RulesRefusal
 from core.state.game import Game
 from core.visibility import public_game
-from handlers.buttons import Claim
+from handlers.buttons import Claim, private_chat
 from handlers.games import groups, matches, people
 from handlers.storage.chats import ChatRecord, Group, Person
 from handlers.storage.keys import GroupLane
 from handlers.storage.match import Match
-from handlers.storage.outbox import TextMessage
+from handlers.storage.outbox import EphemeralMessage, TextMessage
 from handlers.storage.period import Period
 from handlers.storage.requests import Command, Event, Request, Tap, Text
 from handlers.storage.unit_of_work import UnitOfWork
@@ -24,6 +24,11 @@ from handlers.views.words import Words, words
 from infra.telegram.messages import Answer, Keyboard, Message
 
 ADMINS_FRESH_FOR = 300
+
+TURN_PAYLOAD, MENU_PAYLOAD = "turn", "menu"
+"""What /start is given when a tap opens the private chat instead. A menu's ends in its group's id."""
+
+Checked = Literal["admins", "members"]
 
 R_co = TypeVar("R_co", bound=Request, covariant=True)
 R = TypeVar("R", bound=Request)
@@ -46,20 +51,24 @@ class OpenTap:
 
     answer: Answer
     message: tuple[int, int] | None = None
+    ephemeral: int | None = None
+    """The id of the message under it, if that is ephemeral."""
+    for_the_courier: EphemeralMessage | None = None
+    """What it is to show its sender. The courier then gives the answer."""
 
 
 class RequestContext(Generic[R_co]):
-    def __init__(self, uow: UnitOfWork, request: R_co, *, just_checked: bool = False) -> None:
+    def __init__(self, uow: UnitOfWork, request: R_co, *, just_checked: Checked | None = None) -> None:
         self.uow, self.request = uow, request
         self.just_checked = just_checked
-        """The request has waited for a job, so what is stored of admins and members is fresh."""
+        """What a job has just asked Telegram for this request. Members are checked after admins."""
         self.user, self.private = request.sender.id, request.origin.private
         self.claim = request.claim
         """What the request is about. A private command's is filled in once its game is found."""
         self.tap: OpenTap | None = None
         if isinstance(request, Tap):
             under = (request.origin.chat, request.message) if request.message else None
-            self.tap = OpenTap(Answer(request.query), under)
+            self.tap = OpenTap(Answer(request.query), under, request.ephemeral)
         self._named: set[int] = set()
 
     def continue_as(self, request: R) -> "RequestContext[R]":
@@ -73,6 +82,11 @@ class RequestContext(Generic[R_co]):
     @property
     def has_group(self) -> bool:
         return not self.private or self.claim.group != 0
+
+    @property
+    def unseen(self) -> bool:
+        """Whether only the sender sees where it came from: the private chat, or an ephemeral message."""
+        return self.private or (self.tap is not None and self.tap.ephemeral is not None)
 
     @property
     def group(self) -> Group:
@@ -103,12 +117,15 @@ class RequestContext(Generic[R_co]):
 
     @property
     def words(self) -> Words:
-        if not self.private:
-            return self.group_words
+        return self.own_words if self.unseen else self.group_words
+
+    @property
+    def own_words(self) -> Words:
         # The match has a player's language, which spares their taps a read.
         match = self.group.match if self.has_group else None
         player = match.players.get(self.user) if match else None
-        return words(player.language if player else self.person.language)
+        own = words(player.language if player else self.person.language)
+        return own if self.private else own.in_a_group(lambda: self.bot)
 
     @property
     def group_words(self) -> Words:
@@ -239,7 +256,36 @@ class RequestContext(Generic[R_co]):
             self.match.tapped_at = self.uow.now
         self.acknowledge_elsewhere(markup)
 
+    def show_turn_in_the_group(self) -> None:
+        self._show_ephemeral(TURN_PAYLOAD, None, (), None)
+
+    def show_menu_in_the_group(self, text: str, buttons: Keyboard) -> None:
+        """Any reply to a tap under the menu takes its place, with a way back while the game is on."""
+        period = self.this_game if self.group.live_match else None
+        if period and not buttons:
+            buttons = ((self.game_claim.button(self.words("📋 Menu"), "menu"),),)
+        self._show_ephemeral(f"{MENU_PAYLOAD}{self.group.id}", text, buttons, period)
+
+    def _show_ephemeral(
+        self, payload: str, text: str | None, buttons: Keyboard, period: Period | None
+    ) -> None:
+        assert self.tap, "Telegram allows one only in return for a tap"
+        self.tap.for_the_courier = EphemeralMessage(
+            user=self.user,
+            query=self.tap.answer.query_id,
+            tapped_at=self.uow.now,
+            topic=self.request.origin.topic,
+            text=text,
+            buttons=buttons,
+            stands_for=period,
+            replaces=self.tap.ephemeral,
+            link=private_chat(self.bot, payload),
+        )
+
     def send(self, message: TextMessage) -> None:
+        if self.unseen and not self.private:
+            self.show_menu_in_the_group(message.text, message.buttons)
+            return
         message.topic, message.asker = self.request.origin.topic, self.user
         message.about = sorted({*message.about, *self._named})
         if self.tap and message.buttons and not message.replaces:

@@ -37,6 +37,7 @@ def read_options(_: Words, settings: GroupSettings, text: str) -> Options:
         pace=pace,
         decks=tuple(dict.fromkeys(decks)) or options.decks,
         rules=tuple(rule for rule in HouseRule if rule in rules),
+        break_length=options.break_length,
     )
 
 

@@ -64,7 +64,8 @@ def _tap(update: int, query: CallbackQuery) -> Tap:
     verb, claim, argument = data
     return Tap(
         origin=origin,
-        message=under.message_id,
+        message=under.message_id or None,
+        ephemeral=None if under.message_id else under.ephemeral_message_id or 0,
         verb=verb,
         claim=claim,
         argument=argument,

@@ -18,7 +18,7 @@ from handlers.storage.requests import Command, Event, Request, Tap, Text
 from handlers.storage.unit_of_work import UnitOfWork, transact
 from handlers.updates import double_taps
 from handlers.updates.actions import turns
-from handlers.updates.context import AnyContext, BotRefusal, MustWait, RequestContext
+from handlers.updates.context import AnyContext, BotRefusal, Checked, MustWait, RequestContext
 from handlers.updates.parse import parse_update
 from handlers.views import reasons
 from handlers.views.words import words
@@ -57,7 +57,7 @@ def receive(services: Services, update: Mapping[str, Any]) -> Answer | DirectRep
     return _apology(services, request) if request else None
 
 
-def carry_out(uow: UnitOfWork, request: Request, *, just_checked: bool = False) -> Answer | None:
+def carry_out(uow: UnitOfWork, request: Request, *, just_checked: Checked | None = None) -> Answer | None:
     """Do all of the request. If it is refused or must wait, do none of it, but still let time pass."""
     context = _begin(uow, request)
     context.just_checked = just_checked
@@ -78,19 +78,26 @@ def carry_out(uow: UnitOfWork, request: Request, *, just_checked: bool = False) 
         _begin(uow, request)
         _wait(uow, request, need)
         return None  # The job answers a tap, once it knows the outcome.
+    if context.tap and (message := context.tap.for_the_courier):
+        message.toast = context.tap.answer.text
+        uow.outbox.add(context.group, message)
+        return None
     return context.tap.answer if context.tap else None
 
 
 def _once(uow: UnitOfWork, request: Request) -> Answer | None:
     context = RequestContext(uow, request)
     handled = _remembered_by(context).handled
-    if request.update in handled or double_taps.repeats_the_last(context, handled):
+    if request.update in handled:
+        answer = _repeat(context)
+        return None if _may_be_the_couriers(request) else answer
+    if double_taps.repeats_the_last(context, handled):
         return _repeat(context)
     if double_taps.hit_a_new_button(context, handled):
         context.toast(context.words("That was a double tap, so I counted it once."))
         return context.tap.answer if context.tap else None
     answer = carry_out(uow, request)
-    if uow.changed:
+    if uow.changed_a_lane:  # An audience's vote is the same however often it comes.
         handled = _remembered_by(context).handled
         handled.add(request.update, tap=isinstance(request, Tap))
         double_taps.note(context, handled)
@@ -144,6 +151,15 @@ def _repeat(context: AnyContext) -> Answer | None:
     context.uow.roll_back()
     context.uow.wakes.update(lanes)
     return context.tap.answer if context.tap else None
+
+
+def _may_be_the_couriers(request: Request) -> bool:
+    """A tap has one answer, which the courier may still need."""
+    if not isinstance(request, Tap) or request.origin.private:
+        return False
+    return request.verb in ("cards", "menu") or (
+        request.ephemeral is not None and request.verb not in turns.BUTTONS
+    )
 
 
 def _apology(services: Services, request: Request) -> Answer | DirectReply | None:

@@ -15,6 +15,7 @@ from handlers.storage.questions import Exchange
 from handlers.views.names import Names, group_title
 from handlers.views.text import bold, lines, typed
 from handlers.views.words import Words, words
+from infra.telegram.messages import Button, Keyboard
 
 MARKS: dict[Side, str] = {"A": "🅰️", "B": "🅱️"}
 
@@ -27,17 +28,22 @@ class GameView:
     language: str
     game: PublicGame
     waiting: Mapping[int, str]
+    invited: Mapping[int, str]
     opened_by: int | None
     started_too_soon: bool
     warned_of: Sequence[int]
     board_copies: int
     notice_copies: int
     card_text: Callable[[CardId], str]
+    audience: Callable[[int], tuple[int, int]]
+    """A finished round's votes for A and for B."""
     bot: str
+    link: str | None
+    """To the group, if Telegram has one."""
     questions: Mapping[int, Sequence[Exchange]] = field(default_factory=dict)
     """By round."""
     behind: Sequence[Reveal] = ()
-    """Rounds before the last whose boards are still open, because the group's allowance ran out."""
+    """Rounds before the last whose reveals are unsent, or still have their button."""
 
     @cached_property
     def names(self) -> Names:
@@ -61,6 +67,10 @@ class GameView:
     def claim(self, number: int = 0) -> Claim:
         return Claim(self.group, self.game.id, number)
 
+    def way_back(self, _: Words) -> Keyboard:
+        """The last row of a private message."""
+        return ((Button(_("↩️ Back to the group"), url=self.link),),) if self.link else ()
+
     def card(self, card: CardId) -> str:
         return typed(self.card_text(card))
 
@@ -82,7 +92,7 @@ class PlayerView:
     """None between rounds."""
     language: str
     copies: int
-    asked_again_at: float | None
+    played_in_group: bool
     last_tap: int
     prompted_at: float | None
     lost_seat: bool

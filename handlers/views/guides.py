@@ -26,16 +26,16 @@ def rules(_: Words, in_play: Options | None) -> str:
             "2. Everyone else hands in a card, face down.\n"
             "3. The judge picks one as B. Its owner gets 1 point.\n"
             "4. Ask the judge anything about A and B.\n"
-            "5. Vote in secret for the one you would rather suffer."
+            "5. Vote in secret for the one you would honestly rather suffer."
         ),
         _(
             "<b>Split:</b> +1 for everyone in the majority.\n"
             "<b>Unanimous:</b> +1 each, and -2 for the judge.\n"
-            "<b>Tie:</b> +3 for the judge."
+            "<b>Tie:</b> +3 for the judge. It takes an even number of votes."
         ),
         _(
-            "<b>Doubledown (×2)</b> doubles your vote's point. "
-            "If that vote gets no point, it is gone for the game."
+            "<b>Doubledown (×2):</b> 2 points if you are in the majority, and you can use it again. "
+            "If you are not, it is gone for the game."
         ),
         _(
             "Be alone in the lead with {target} points or more, and the game is yours.",
@@ -71,7 +71,8 @@ def privacy(_: Words) -> str:
         ),
         _(
             "<b>Games:</b> cards, votes and questions go 7 days after the game ends. "
-            "A group's last game stays until its next one, for /score."
+            "A group's last game stays until its next one, for /score. "
+            "The audience's votes are kept for 7 days, with no name or id."
         ),
         _("<b>Groups:</b> title, settings, own cards and stats go 30 days after I am removed."),
         _(

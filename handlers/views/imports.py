@@ -69,7 +69,7 @@ def replace_warning(_: Words, staged: int, deck: str, lost: int, new: int) -> Me
         "♻️ Replacing the deck would lose {count} cards that the file does not have. Replace it?",
         lost,
     )
-    buttons = [NO_GAME.button(_("♻️ Yes, replace it"), "staged", f"replace.{staged}.{deck}")]
+    buttons = [NO_GAME.button(_("♻️ Yes, replace it"), "staged", f"replace.{staged}.{deck}", style="danger")]
     buttons += [_add_button(_, staged, new)] if new else []
     return Message(question, rows([*buttons, _cancel_button(_, staged)], 1))
 

@@ -1,71 +1,126 @@
 """The lobby, before a game starts."""
 
 from core.state.game import MIN_SEATS
+from core.state.options import HouseRule
+from handlers.storage.keys import PrivateChat
 from handlers.views import options
 from handlers.views.game_view import GameView
+from handlers.views.names import group_title
 from handlers.views.screen import Screen
 from handlers.views.text import lines, paragraphs
-from infra.telegram.messages import Button
+from handlers.views.words import words
+from infra.telegram.messages import Button, Keyboard
+
+
+def lobby_key(game: str) -> str:
+    return f"{game}:lobby"
 
 
 def join_button(view: GameView) -> Button:
-    return view.claim().button(view.words("✋ Join"), "join")
+    return view.claim().button(view.words("✋ Join"), "join", style="primary" if view.game.in_lobby else None)
 
 
 def stand_in_button(view: GameView) -> Button:
     return view.claim().button(view.words("🤖 Add stand-in"), "add")
 
 
-def waiting_lines(view: GameView) -> str:
-    _ = view.words
-    return lines(*(_("👋 {name}: tap Join, then START", name=view.names(user)) for user in view.waiting))
+def waiting_lines(view: GameView) -> str | None:
+    if not view.waiting:
+        return None
+    return view.words(
+        "👋 {names}: tap Join. It opens my private chat: press Telegram's START button at the bottom there.",
+        names=view.names.listed(view.waiting),
+    )
 
 
 def lobby(view: GameView) -> Screen:
-    _, game, claim = view.words, view.game, view.claim()
-    key, chat = f"{game.id}:lobby", view.chat
+    _, game = view.words, view.game
     if not game.in_lobby:
         state = _("The game is on!") if game.started else _("This lobby is closed.")
         players = view.names.listed(seat.id for seat in game.seats)
         text = paragraphs(f"☠️ <b>Pick Your Poison</b> · {state}", players, options.summary(_, game.options))
-        return Screen(chat, key, text, send=False, final=True)
+        return Screen(view.chat, lobby_key(game.id), text, send=False, final=True)
+    text = paragraphs(
+        _("☠️ <b>Pick Your Poison</b> · Who's in?"),
+        lines(
+            _("<b>Players</b> {count}/{seats}", count=len(game.seats), seats=game.options.seats), _seats(view)
+        ),
+        waiting_lines(view),
+        options.summary(_, game.options),
+        _no_tie(view),
+        _advice(view),
+    )
+    return Screen(
+        view.chat,
+        lobby_key(game.id),
+        text,
+        _buttons(view),
+        rings=True,
+        landmark=True,
+        stage=f"{len(game.seats)}+{len(view.waiting)}{'odd' if _no_tie(view) else ''}",
+        copies=view.board_copies,
+        revision=game.touched,
+    )
 
-    seats = [
-        _("• {name} (host)", name=view.names(seat.id)) if seat.id == game.host else f"• {view.names(seat.id)}"
-        for seat in game.seats
-    ]
-    missing = MIN_SEATS - len(seats)
-    if missing > 0:
-        advice = _.plural(
+
+def invitation(view: GameView, user: int, language: str) -> Screen:
+    """For a player whom a rematch has seated, or someone who sent /nextgame."""
+    _ = words(language)
+    group, seated = group_title(_, view.title), any(seat.id == user for seat in view.game.seats)
+    text = (
+        _("🎲 Another game in {group}! You have a seat. If you can't play, tap Leave there.", group=group)
+        if seated
+        else _("🎲 You asked me to tell you: a lobby has opened in {group}.", group=group)
+    )
+    return Screen(
+        PrivateChat(user), f"{view.game.id}:invited", text, view.way_back(_), rings=True, keep=not seated
+    )
+
+
+def _seats(view: GameView) -> str:
+    """A mention reaches even someone who has muted the group."""
+    _, names, shown = view.words, view.names, []
+    for seat in view.game.seats:
+        name = names.mention(seat.id) if seat.id in view.invited else names(seat.id)
+        shown.append(_("• {name} (host)", name=name) if seat.id == view.game.host else f"• {name}")
+    return lines(*shown)
+
+
+def _no_tie(view: GameView) -> str | None:
+    pickers = len(view.game.seats) - 1
+    if len(view.game.seats) < MIN_SEATS or view.game.options.can_tie(pickers):
+        return None
+    return view.words(
+        "⚖️ {count} voters cannot tie, and a tie is the judge's big prize. With {rule} the judge votes too.",
+        count=pickers,
+        rule=options.rule_name(view.words, HouseRule.ODDS_FOR_EVEN),
+    )
+
+
+def _advice(view: GameView) -> str:
+    _, game = view.words, view.game
+    if (missing := MIN_SEATS - len(game.seats)) > 0:
+        return _.plural(
             "{count} more player is needed. Tap Join, or add a stand-in.",
             "{count} more players are needed. Tap Join, or add stand-ins.",
             missing,
         )
-    elif view.waiting:
-        advice = _("Not everyone has a seat yet. Give them a moment, then tap Start.")
-    else:
-        advice = _("Everyone in? Tap Start.")
-    text = paragraphs(
-        _("☠️ <b>Pick Your Poison</b> · Who's in?"),
-        lines(
-            _("<b>Players</b> {count}/{seats}", count=len(seats), seats=game.options.seats),
-            *seats,
-            waiting_lines(view),
-        ),
-        options.summary(_, game.options),
-        advice,
-    )
-    buttons = (
+    if view.waiting:
+        return _("Not everyone has a seat yet. Give them a moment, then tap ▶️ Start below.")
+    if len(game.seats) >= game.options.seats:
+        return _("The table is full. Tap ▶️ Start below.")
+    return _("Everyone in? Tap ▶️ Start below.")
+
+
+def _buttons(view: GameView) -> Keyboard:
+    """Odds for Even comes and goes as people join. It shares a row, so that no other row moves."""
+    _, claim = view.words, view.claim()
+    settings = [claim.button(_("⚙️ Settings"), "settings")]
+    if _no_tie(view):
+        settings.append(claim.button(f"⚖️ {options.rule_name(_, HouseRule.ODDS_FOR_EVEN)}", "odds"))
+    return (
         (join_button(view), claim.button(_("🚪 Leave"), "leave")),
-        (claim.button(_("▶️ Start"), "start"), claim.button(_("⚙️ Settings"), "settings")),
+        (claim.button(_("▶️ Start"), "start", style="success"),),
         (stand_in_button(view), claim.button(_("➖ Remove stand-in"), "drop")),
-    )
-    return Screen(
-        chat,
-        key,
-        text,
-        buttons,
-        stage=f"{len(seats)}+{len(view.waiting)}",
-        copies=view.board_copies,
-        revision=game.touched,
+        tuple(settings),
     )

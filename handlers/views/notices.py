@@ -25,13 +25,17 @@ def in_the_group(view: GameView) -> Iterator[Screen]:
     elif game.paused_at and not game.ending:
         text = _("⏸ <b>Paused.</b> The clock stands still until a player taps Resume.")
         yield Screen(
-            view.chat, f"{game.id}:paused", text, ((resume_button(view),),), copies=view.notice_copies
+            view.chat,
+            f"{game.id}:paused",
+            text,
+            ((resume_button(view), menu_button(view)),),
+            copies=view.notice_copies,
         )
 
 
 def in_private(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]:
     game, seat, group = view.game, player.seat, group_title(_, view.title)
-    notice, away = partial(Screen, player.chat), f"{game.id}:away:{seat.since if seat else 0}"
+    notice, away = partial(Screen, player.chat, rings=True), f"{game.id}:away:{seat.since if seat else 0}"
     if player.id in game.kicked:
         yield notice(
             f"{game.id}:kicked", _("👢 {group}: you were removed from this game.", group=group), keep=True
@@ -45,7 +49,12 @@ def in_private(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]
         yield notice(f"{away}:replaced", text, keep=True)
     elif seat and seat.status is Status.AWAY and not game.ending:
         text = _("💤 You are away in {group}, so nobody waits for you. Your score is safe.", group=group)
-        yield notice(away, text, ((view.claim().button(_("🙋 I'm back"), "back"),),), copies=player.copies)
+        yield notice(
+            away,
+            text,
+            ((view.claim().button(_("🙋 I'm back"), "back", style="primary"),),),
+            copies=player.copies,
+        )
     elif seat and seat.since and seat.status in (Status.JOINING, Status.ACTIVE):
         yield notice(away, _("🙋 {group}: welcome back!", group=group), send=False, final=True)
     if player.id == view.new_host:
@@ -62,7 +71,7 @@ def short_handed(_: Words) -> str:
 
 
 def still_to_start(_: Words, names: str) -> str:
-    return _("Still to tap Join, then START: {names}. Start without them?", names=names)
+    return _("Not seated yet: {names}. Start without them?", names=names)
 
 
 def _new_host(view: GameView, host: int) -> str:
@@ -94,6 +103,8 @@ def _short_of_players(view: GameView) -> Screen:
     if not any(seat.present and not is_stand_in(seat.id) for seat in view.game.seats):
         advice = _("It goes on by itself when someone joins.")
         buttons = ((join_button(view), menu_button(view)),)
+    if view.game.locked:
+        advice = _("To let someone new in, the host or an admin can tap Menu, then Unlock table.")
     text = paragraphs(short_handed(_), advice, absent(view))
     key = f"{view.game.id}:pause:{view.game.rounds_played}"
     return Screen(view.chat, key, text, buttons, stage="pause", copies=view.board_copies + view.notice_copies)

@@ -1,9 +1,10 @@
 """The names and descriptions of decks, paces and house rules."""
 
 from core.decks.catalogue import CUSTOM, DECKS, is_adult
-from core.state.options import DRINKING_RULES, LIMITS, HouseRule, Options, Pace
+from core.state.options import DRINKING_RULES, LIMITS, Break, HouseRule, Options, Pace
 from handlers.storage.settings import GroupSettings
 from handlers.views.text import lines
+from handlers.views.times import duration, game_length
 from handlers.views.words import Words, later
 
 RULES = {
@@ -35,6 +36,8 @@ PACES = {
     Pace.UNTIMED: later("Untimed"),
 }
 
+BREAKS = {Break.OFF: later("No break"), Break.SHORT: later("Short break"), Break.MINUTE: later("A minute")}
+
 _DECKS = {
     "classic": later("Classic"),
     "family": later("Family"),
@@ -63,28 +66,38 @@ def explain(_: Words, rule: HouseRule) -> str:
     return f"<b>{rule_name(_, rule)}</b>: {_(RULES[rule][1])}"
 
 
-def duration(_: Words, seconds: int) -> str:
-    """Rounded down, once there are two or more of the larger unit."""
-    if seconds >= 2 * 3600:
-        return _("{hours} h", hours=seconds // 3600)
-    if seconds >= 2 * 60:
-        return _("{minutes} min", minutes=seconds // 60)
-    return _("{seconds} s", seconds=seconds)
+def the_break(_: Words, options: Options) -> str:
+    if not options.break_seconds:
+        return _("🗣 No break after a reveal")
+    return _("🗣 {duration} to argue after each reveal", duration=duration(_, options.break_seconds))
 
 
-def summary(_: Words, options: Options) -> str:
-    pace = _(PACES[options.pace])
-    if limits := LIMITS.get(options.pace):
-        card, vote = duration(_, limits.card), duration(_, limits.vote)
-        pace = _("{pace}: {card} a card, {vote} to vote", pace=pace, card=card, vote=vote)
+def length(_: Words, options: Options) -> str:
+    return _("🏁 First to {target} points: {length}", target=options.target, length=game_length(_, options))
+
+
+def pace(_: Words, options: Options) -> str:
+    name = _(PACES[options.pace])
+    if (limits := LIMITS.get(options.pace)) is None:
+        return f"⏳ {name}"
+    card, vote = duration(_, limits.card), duration(_, limits.vote)
+    return "⏳ " + _("{pace}: {card} a card, {vote} to vote", pace=name, card=card, vote=vote)
+
+
+def decks(_: Words, options: Options) -> str:
     if options.adult:
         rating = _("ages 17+")
     else:
         rating = _("your own cards are not rated") if CUSTOM in options.decks else _("all ages")
+    return f"🃏 {' + '.join(deck_name(_, deck) for deck in options.decks)} ({rating})"
+
+
+def summary(_: Words, options: Options) -> str:
     rules = ", ".join(rule_name(_, rule) for rule in options.rules)
     return lines(
-        _("🏁 First to {target} points", target=options.target),
-        f"⏳ {pace}",
-        f"🃏 {' + '.join(deck_name(_, deck) for deck in options.decks)} ({rating})",
+        length(_, options),
+        pace(_, options),
+        None if options.break_length is Break.SHORT else the_break(_, options),
+        decks(_, options),
         rules and f"🏠 {rules}",
     )

@@ -8,6 +8,7 @@ GROUP_COMMANDS = {
     "join": later("Take a seat"),
     "leave": later("Leave the game"),
     "startgame": later("Start the game"),
+    "nextgame": later("Tell me when the next game opens"),
     "score": later("The standings"),
     "ask": later("Ask the judge about A and B"),
     "answer": later("As judge, answer a question"),
@@ -51,8 +52,8 @@ MORE_PRIVATE_COMMANDS = {
 def pitch(_: Words) -> str:
     return _(
         "Two dreadful cards, one question: which would you rather?\n"
-        "Side with the majority to score. As judge, split the table down the middle.\n"
-        "You play in private, and the votes are revealed in the group."
+        "Vote in secret, score if most agree, then argue about it.\n"
+        "Play right in your group, or in our private chat."
     )
 
 

@@ -5,20 +5,29 @@ from handlers.views.words import Words, later
 
 REASONS = {
     Reason.GAME_OVER: later("That game is over. /newgame opens another."),
-    Reason.NOT_STARTED: later("The game has not started yet."),
+    Reason.NOT_STARTED: later("The game has not started yet. Tap ▶️ Start in the lobby."),
     Reason.ALREADY_STARTED: later("The game has already started."),
     Reason.ROUND_OVER: later("That round is over."),
     Reason.TURN_OVER: later("That turn is over."),
+    Reason.BREAK_OVER: later("That break is over."),
+    Reason.NOT_YOUR_BREAK: later(
+        "Only the host or the next judge can cut the break short. It ends by itself."
+    ),
     Reason.NOT_PLAYING: later("You are not in this game. Tap Join first."),
-    Reason.NOT_YOUR_TURN: later("It is not your turn."),
-    Reason.NO_SUCH_CARD: later("There is no such card."),
+    Reason.NOT_YOUR_TURN: later("It is not your turn. The board shows who is playing."),
+    Reason.NO_SUCH_CARD: later("There is no such card. Tap one of the numbers."),
     Reason.CARD_IS_FINAL: later("You have already played, and a card handed in is final."),
-    Reason.NO_DOUBLEDOWN: later("Your Doubledown is gone for this game."),
-    Reason.JUDGE_CANNOT_DOUBLE: later("The judge cannot double."),
+    Reason.NO_DOUBLEDOWN: later("Your Doubledown is gone for this game. Tap plain A or B."),
+    Reason.JUDGE_CANNOT_DOUBLE: later("The judge has no Doubledown. Tap plain A or B."),
     Reason.KICKED: later("You were removed from this game. You can join the next one."),
-    Reason.TABLE_FULL: later("The table is full: it seats {seats}."),
-    Reason.TOO_MANY_PLAYERS: later("Those decks seat {seats}, and {players} have joined."),
-    Reason.TOO_FEW_PLAYERS: later("The game needs at least {needed} players."),
+    Reason.TABLE_FULL: later(
+        "The table is full: it seats {seats}. You can vote with the audience, or send /nextgame."
+    ),
+    Reason.TABLE_LOCKED: later("The table is locked. Ask the host to unlock it, or send /nextgame."),
+    Reason.TOO_MANY_PLAYERS: later(
+        "Those decks seat {seats}, and {players} have joined. Someone has to leave first."
+    ),
+    Reason.TOO_FEW_PLAYERS: later("The game needs at least {needed} players. A stand-in can fill a seat."),
     Reason.TOO_FEW_CARDS: later("Too few cards: {seats} players need {needed}, and this game has {cards}."),
     Reason.NO_STAND_IN: later("There is no stand-in to remove."),
     Reason.NO_SUCH_PLAYER: later("They are not in this game."),
@@ -30,7 +39,7 @@ REASONS = {
     Reason.ALL_QUESTIONS_USED: later("The judge takes {limit} questions a round, and they are all asked."),
     Reason.NO_OPEN_QUESTION: later("No such question is waiting for an answer."),
     Reason.TOO_LONG: later("That is {length} characters, and the limit is {limit}. Please shorten it."),
-    Reason.UNKNOWN_BUTTON: later("That button no longer works."),
+    Reason.UNKNOWN_BUTTON: later("That button no longer works. /help lists what you can do."),
 }
 
 

@@ -1,57 +1,57 @@
-"""The reveal. People with the same fate share a line, so that it reads as well with 16 as with 3."""
+"""The reveal. What starts an argument shows at once, and the arithmetic waits in a quote."""
 
 from collections import defaultdict
 
 from core.state.game import Status
-from core.state.options import HouseRule
-from core.state.reveal import Reveal, Verdict, Why
+from core.state.reveal import Reveal, Verdict
 from core.state.round import Side
+from handlers.views import arguments, points, times, voting
 from handlers.views.game_view import GameView
-from handlers.views.options import RULES, rule_name
-from handlers.views.text import lines, paragraphs, signed
-from handlers.views.words import Words, later
+from handlers.views.options import rule_name
+from handlers.views.screen import Screen
+from handlers.views.text import expandable, lines, paragraphs
+from handlers.views.words import Words
+from infra.telegram.messages import Keyboard
 
-BAR = 8
-"""The most squares in a side's bar, which then fits one line of a phone."""
-SQUARES: dict[Side, str] = {"A": "🟪", "B": "🟩"}
-LISTED_STANDINGS = 6
-
-REASONS = {
-    Why.CARD_B: later("card B"),
-    Why.MAJORITY: later("majority"),
-    Why.DOUBLEDOWN: later("Doubledown"),
-    Why.TIE: later("judged a tie"),
-    Why.UNANIMOUS: later("judged a unanimous vote"),
-    Why.SUPER_JUDGE: RULES[HouseRule.SUPER_JUDGE][0],
-}
+BAR = 5
+"""The most squares in a side's bar, which leaves room on its line for a name or two."""
+SQUARES: dict[Side, str] = {"A": "🟦", "B": "🟩"}
 
 
-def announcement(view: GameView, reveal: Reveal) -> str:
-    _ = view.words
+def reveal_key(game: str, number: int) -> str:
+    return f"{game}:{number}:reveal"
+
+
+def announcement(view: GameView, reveal: Reveal) -> Screen:
+    """The outbox sends it. It is a screen only until it has lost its button."""
+    _, buttons = view.words, next_round(view.words, view, reveal)
     heading = _("🎭 <b>Round {number}</b> · The votes are in", number=reveal.number)
-    return paragraphs(heading, body(_, view, reveal))
+    text = paragraphs(heading, body(_, view, reveal, in_break=bool(buttons)))
+    key = reveal_key(view.game.id, reveal.number)
+    return Screen(view.chat, key, text, buttons, send=False, final=not buttons, keep=True)
 
 
-def body(_: Words, view: GameView, reveal: Reveal) -> str:
+def next_round(_: Words, view: GameView, reveal: Reveal) -> Keyboard:
+    """During the break after this reveal."""
+    if not (view.game.break_until and reveal.number == view.game.rounds_played):
+        return ()
+    return ((view.claim(reveal.number).button(_("▶️ Next round"), "next", style="primary"),),)
+
+
+def body(_: Words, view: GameView, reveal: Reveal, *, in_break: bool) -> str:
     away = view.names.listed(reveal.went_away)
-    return paragraphs(
-        _side(_, view, reveal, "A"),
-        lines(_side(_, view, reveal, "B"), _credit(_, view, reveal)),
-        lines(_verdict(_, view, reveal), _points(_, view, reveal)),
-        lines(_drinks(_, view, reveal), away and _("💤 Away after two silent rounds: {names}", names=away)),
-        _standings(_, view, reveal),
+    details = paragraphs(
+        points.arithmetic(_, view, reveal), voting.questions(_, view, reveal.number, reveal.judge)
     )
-
-
-def recap(_: Words, reveal: Reveal | None, seat: int) -> str | None:
-    """One line on how the last round ended for a player."""
-    if reveal is None or seat not in _took_part(reveal):
-        return None
-    return _(
-        "<i>Last round: {points} ({why}). You have {total}.</i>",
-        points=signed(reveal.result.points_of(seat)),
-        why=_why(_, reveal, seat),
-        total=reveal.totals.get(seat, 0),
+    return paragraphs(
+        lines(_side(_, view, reveal, "A"), _side(_, view, reveal, "B"), _audience(_, view, reveal)),
+        lines(_verdict(_, view, reveal), f"🗣 {arguments.opener(_, view, reveal)}", _drinks(_, view, reveal)),
+        lines(
+            _standings(_, view, reveal),
+            away and _("💤 Away after two silent rounds: {names}", names=away),
+            _up_next(_, view, reveal, in_break=in_break),
+            expandable(details),
+        ),
     )
 
 
@@ -66,17 +66,12 @@ def _side(_: Words, view: GameView, reveal: Reveal, side: Side) -> str:
         + ("\u00a0(🔥×2)" if reveal.votes[seat].doubled else "\u00a0⚖️" if seat == reveal.judge else "")
         for seat in voters
     )
-    return lines(
-        view.side(side, reveal.cards(side)), f"{bar} · {names}" if len(voters) <= 2 else f"{bar}\n{names}"
-    )
+    return lines(view.side(side, reveal.cards(side)), f"{bar} · {names}")
 
 
-def _credit(_: Words, view: GameView, reveal: Reveal) -> str:
-    owners = dict.fromkeys(candidate.owner for candidate in reveal.b)
-    if not any(owners):
-        return _("🃏 B came from the deck")
-    names = ", ".join(_("the deck") if owner is None else view.names(owner) for owner in owners)
-    return _("🃏 B was handed in by {names}", names=names)
+def _audience(_: Words, view: GameView, reveal: Reveal) -> str | None:
+    for_a, for_b = view.audience(reveal.number)
+    return _("👥 Audience: {for_a} for A, {for_b} for B", for_a=for_a, for_b=for_b) if for_a + for_b else None
 
 
 def _verdict(_: Words, view: GameView, reveal: Reveal) -> str:
@@ -92,50 +87,6 @@ def _verdict(_: Words, view: GameView, reveal: Reveal) -> str:
             return _("⚔️ <b>A split:</b> {side} takes it, {high} to {low}.", side=side, high=high, low=low)
         case Verdict.VOID:
             return _("🦗 <b>Too few votes:</b> this one is void.")
-
-
-def _took_part(reveal: Reveal) -> list[int]:
-    scorers = [points.seat for points in reveal.result.points]
-    return list(dict.fromkeys([*reveal.votes, *reveal.abstained, *scorers, reveal.judge]))
-
-
-def _why(_: Words, reveal: Reveal, seat: int) -> str:
-    earned: dict[Why, int] = defaultdict(int)
-    for points in reveal.result.points:
-        if points.seat == seat:
-            earned[points.why] += points.amount
-    reasons = [
-        _(REASONS[why]) + (f"\u00a0{signed(amount)}" if len(earned) > 1 else "")
-        for why, amount in earned.items()
-    ]
-    if earned.keys() <= {Why.CARD_B}:
-        reasons.append(_no_point(_, reveal, seat))
-    if seat == reveal.judge and seat in reveal.votes:
-        reasons.append(_("voted under {rule}", rule=rule_name(_, HouseRule.ODDS_FOR_EVEN)))
-    if seat in reveal.result.lost_doubledowns:
-        reasons.append(_("Doubledown lost"))
-    return ", ".join(reasons)
-
-
-def _no_point(_: Words, reveal: Reveal, seat: int) -> str:
-    if seat == reveal.judge:
-        return _("judge")
-    if seat not in reveal.votes:
-        return _("no vote")
-    return {Verdict.TIE: _("tie"), Verdict.VOID: _("void vote")}.get(reveal.result.verdict, _("minority"))
-
-
-def _points(_: Words, view: GameView, reveal: Reveal) -> str:
-    fates = defaultdict(list)
-    for seat in _took_part(reveal):
-        fates[reveal.result.points_of(seat), _why(_, reveal, seat)].append(seat)
-    ranked = sorted(fates.items(), key=lambda fate: -fate[0][0])
-    return lines(
-        *(
-            f"<b>{signed(points)}</b> {view.names.listed(seats)} · <i>{why}</i>"
-            for (points, why), seats in ranked
-        )
-    )
 
 
 def _drinks(_: Words, view: GameView, reveal: Reveal) -> str:
@@ -167,11 +118,20 @@ def _standings(_: Words, view: GameView, reveal: Reveal) -> str:
     best = [totals[seat] for seat in ranked if seat.status is Status.ACTIVE][:2]
     shared = len(best) == 2 and best[0] == best[1] >= target and reveal.number != _last_round(view)
     return lines(
-        _("🏁 <b>Standings</b> · first to {target}", target=target),
-        ("\n" if len(entries) <= LISTED_STANDINGS else "\u00a0· ").join(entries),
+        _("🏁 First to {target}: {standings}", target=target, standings="\u00a0· ".join(entries)),
         _("The lead is shared, so play goes on!") if shared else None,
     )
 
 
 def _last_round(view: GameView) -> int | None:
     return view.game.rounds_played if view.game.winner is not None else None
+
+
+def _up_next(_: Words, view: GameView, reveal: Reveal, *, in_break: bool) -> str | None:
+    game = view.game
+    if reveal.number != game.rounds_played or game.next_judge is None:
+        return None
+    name = view.names(game.next_judge)
+    if in_break and game.break_until and not game.paused_at:
+        return _("👉 {name} judges next, {when}", name=name, when=times.countdown(_, game.break_until))
+    return _("👉 {name} judges next", name=name)

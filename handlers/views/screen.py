@@ -19,6 +19,10 @@ class Screen:
     """It will not change again, so the courier may forget it."""
     keep: bool = False
     """It stays true, so its message stays. Any other is deleted once its screen is no longer wanted."""
+    rings: bool = False
+    """Any other is sent without a sound."""
+    landmark: bool = False
+    """A link to the group may point at it."""
     aside: bool = False
     """It is no more urgent than a reply."""
     not_before: float = 0

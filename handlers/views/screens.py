@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from core.state.game import Status
+from core.state.round import PhaseName
 from core.visibility import PublicSeat
 from handlers.views import board, finale, notices, reveal
 from handlers.views.game_view import GameView, PlayerView
@@ -19,7 +20,7 @@ def group_screens(view: GameView) -> Iterator[Screen]:
     game = view.game
     yield lobby(view)
     for finished in filter(None, (*view.behind, game.last)):
-        yield board.closed_board(view, finished)
+        yield reveal.announcement(view, finished)
     if game.round and game.wait:
         yield board.board(view, game.round, game.wait)
     yield from notices.in_the_group(view)
@@ -33,20 +34,37 @@ def private_screens(view: GameView, player: PlayerView) -> Iterator[Screen]:
         yield from _playing(_, view, player, player.seat)
 
 
+def turn_in_the_group(view: GameView, player: PlayerView) -> Screen | None:
+    """The turn that the game is waiting for, as an ephemeral message shows it."""
+    if player.own is None:
+        return None
+    turns = Turns(view, player, player.own, words(player.language), in_group=True)
+    return next((screen for screen in turns.screens() if screen.awaited), None)
+
+
 def _results(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]:
     """The last round's ballot, and its judge's last turn, become its result."""
-    if (last := view.game.last) is None:
+    game = view.game
+    if (last := game.last) is None:
         return
-    text = _last_result(_, view)
-    yield Screen(player.chat, turn_key(view.game.id, last.number, "v"), text, send=False, final=True)
-    if player.id == last.judge:
-        yield Screen(player.chat, turn_key(view.game.id, last.number, "b"), text, send=False, final=True)
+    # Only those who may end the break see it, so that the others' copies need no second edit.
+    buttons = reveal.next_round(_, view, last) if player.id in (game.host, game.next_judge) else ()
+    text = _last_result(_, view, in_break=bool(buttons))
+    turns: list[PhaseName] = ["v", "b"] if player.id == last.judge else ["v"]
+    for phase in turns:
+        yield Screen(
+            player.chat, turn_key(game.id, last.number, phase), text, buttons, send=False, final=not buttons
+        )
 
 
 @lru_cache(maxsize=16)  # It is long, and the same for all who share a language.
-def _last_result(_: Words, view: GameView) -> str:
+def _last_result(_: Words, view: GameView, *, in_break: bool) -> str:
     last = view.game.last
-    return paragraphs(view.heading(_, last.number), reveal.body(_, view, last)) if last else ""
+    return (
+        paragraphs(view.heading(_, last.number), reveal.body(_, view, last, in_break=in_break))
+        if last
+        else ""
+    )
 
 
 def _playing(_: Words, view: GameView, player: PlayerView, seat: PublicSeat) -> Iterator[Screen]:
@@ -59,7 +77,12 @@ def _playing(_: Words, view: GameView, player: PlayerView, seat: PublicSeat) -> 
         buttons = ((view.claim().button(_("🤖 Add stand-in"), "add"),),)
         text = paragraphs(f"☠️ {group}", notices.short_handed(_))
         yield Screen(
-            player.chat, f"{game.id}:pause:{game.rounds_played}", text, buttons, copies=player.copies
+            player.chat,
+            f"{game.id}:pause:{game.rounds_played}",
+            text,
+            buttons,
+            rings=True,
+            copies=player.copies,
         )
     elif seat.status is Status.ACTIVE and player.own:
         current = player.own.round
@@ -69,6 +92,8 @@ def _playing(_: Words, view: GameView, player: PlayerView, seat: PublicSeat) -> 
                 view.heading(_, current.number),
                 _("⏰ Time is running out, and the table is waiting for you."),
             )
-            yield Screen(player.chat, f"{turn_key(game.id, current.number, current.phase)}!", text)
+            yield Screen(
+                player.chat, f"{turn_key(game.id, current.number, current.phase)}!", text, rings=True
+            )
     elif not seat.present and player.own:
         yield from Turns(view, player, player.own, _).left_behind()

@@ -1,69 +1,149 @@
-"""The settings panel. Each button states the value that it sets."""
+"""The settings: a summary, and a short page for each subject. Each button states the value that it sets."""
 
-from core.state.options import Options, Pace
+from dataclasses import dataclass
+
+from core.state.options import Break, Options, Pace
 from handlers.buttons import Claim
 from handlers.storage.settings import GroupSettings
 from handlers.views import options as named
 from handlers.views.text import lines, paragraphs, rows
-from handlers.views.words import Words, languages, words
+from handlers.views.words import Words, languages, later, words
 from infra.telegram.messages import Button, Keyboard, Message
 
 TARGETS = (5, 10, 15, 20, 30)
 LOBBY, DEFAULTS = "lobby", "group"
+
+SUMMARY = ""
+GAME_PAGES = {
+    "length": later("🏁 Length"),
+    "pace": later("⏳ Pace and break"),
+    "decks": later("🃏 Decks"),
+    "rules": later("🏠 House rules"),
+}
+GROUP_PAGES = {"language": later("🌐 Language"), "limits": later("🛡 Limits")}
+PAGE_OF = {
+    "target": "length",
+    "pace": "pace",
+    "break": "pace",
+    "deck": "decks",
+    "rule": "rules",
+    "language": "language",
+    "family": "limits",
+    "strict": "limits",
+    "admins-open": "limits",
+}
+"""By setting."""
 
 
 def ticked(label: str, on: bool) -> str:
     return f"✅ {label}" if on else label
 
 
-def summary(_: Words, scope: str, options: Options) -> str:
-    heading = _("⚙️ <b>Settings for this game</b>") if scope == LOBBY else _("⚙️ <b>The group's defaults</b>")
-    return paragraphs(
-        heading, named.summary(_, options), lines(*(named.explain(_, rule) for rule in options.rules))
-    )
+@dataclass(frozen=True)
+class Panel:
+    words: Words
+    claim: Claim
+    """It names a game only while its lobby is open."""
+    settings: GroupSettings
+    scope: str
+    options: Options
 
+    @property
+    def pages(self) -> dict[str, str]:
+        return GAME_PAGES | GROUP_PAGES if self.scope == DEFAULTS else GAME_PAGES
 
-def panel(_: Words, claim: Claim, settings: GroupSettings, scope: str, options: Options) -> Message:
-    """The claim names a game only while its lobby is open."""
+    def summary(self) -> str:
+        _ = self.words
+        rules = lines(*(named.explain(_, rule) for rule in self.options.rules))
+        return paragraphs(self._heading(), named.summary(_, self.options), rules)
 
-    def choice(label: str, on: bool, setting: str, value: object) -> Button:
-        return claim.button(ticked(label, on), "set", f"{scope}.{setting}.{value}")
+    def page(self, name: str) -> Message:
+        if name not in self.pages:
+            return Message(self.summary(), self._contents())
+        _ = self.words
+        text, buttons = {
+            "length": self._length,
+            "pace": self._pace,
+            "decks": self._decks,
+            "rules": self._rules,
+            "language": self._language,
+            "limits": self._limits,
+        }[name]()
+        last = self._button(_("↩️ Back"), "show"), self._done()
+        return Message(paragraphs(lines(self._heading(), _(self.pages[name])), text), (*buttons, last))
 
-    def switch(label: str, on: bool, setting: str, value: object = "") -> Button:
-        return choice(label, on, f"no-{setting}" if on else setting, value)
+    def _heading(self) -> str:
+        _ = self.words
+        return (
+            _("⚙️ <b>Settings for this game</b>")
+            if self.scope == LOBBY
+            else _("⚙️ <b>The group's defaults</b>")
+        )
 
-    targets = sorted({*TARGETS, options.target})
-    buttons: Keyboard = (
-        tuple(choice(str(target), target == options.target, "target", target) for target in targets),
-        *rows([choice(_(named.PACES[pace]), pace is options.pace, "pace", pace) for pace in Pace], 3),
-        *rows(
-            [
-                switch(named.deck_name(_, deck), deck in options.decks, "deck", deck)
-                for deck in named.decks_for(settings)
-            ],
-            2,
-        ),
-        *rows(
-            [
-                switch(named.rule_name(_, rule), rule in options.rules, "rule", rule)
-                for rule in named.rules_for(settings)
-            ],
-            2,
-        ),
-    )
-    last = [claim.button(_("👌 Done"), "set", f"{scope}.done.")]
-    if scope == DEFAULTS:
-        spoken = [
-            choice(words(code).language_name, code == settings.language, "language", code)
+    def _contents(self) -> Keyboard:
+        _, last = self.words, [self._done()]
+        if self.scope == LOBBY:
+            last.insert(0, self.claim.button(_("👥 Group defaults"), "set", f"{DEFAULTS}.show."))
+        elif self.claim.game:
+            last.insert(0, self.claim.button(_("🎲 This game"), "set", f"{LOBBY}.show."))
+        return *rows([self._button(_(label), "show", name) for name, label in self.pages.items()], 2), tuple(
+            last
+        )
+
+    def _length(self) -> tuple[str, Keyboard]:
+        target = self.options.target
+        choices = [
+            self._choice(str(each), each == target, "target", each) for each in sorted({*TARGETS, target})
+        ]
+        return named.length(self.words, self.options), (tuple(choices),)
+
+    def _pace(self) -> tuple[str, Keyboard]:
+        _, options = self.words, self.options
+        paces = [self._choice(_(named.PACES[each]), each is options.pace, "pace", each) for each in Pace]
+        breaks = [
+            self._choice(_(named.BREAKS[each]), each is options.break_length, "break", each) for each in Break
+        ]
+        return lines(named.pace(_, options), named.the_break(_, options)), (*rows(paces, 3), tuple(breaks))
+
+    def _decks(self) -> tuple[str, Keyboard]:
+        _, options = self.words, self.options
+        switches = [
+            self._switch(named.deck_name(_, deck), deck in options.decks, "deck", deck)
+            for deck in named.decks_for(self.settings)
+        ]
+        return named.decks(_, options), rows(switches, 2)
+
+    def _rules(self) -> tuple[str, Keyboard]:
+        _, rules = self.words, named.rules_for(self.settings)
+        switches = [
+            self._switch(named.rule_name(_, rule), rule in self.options.rules, "rule", rule) for rule in rules
+        ]
+        return lines(*(named.explain(_, rule) for rule in rules)), rows(switches, 2)
+
+    def _language(self) -> tuple[str, Keyboard]:
+        choices = [
+            self._choice(words(code).language_name, code == self.settings.language, "language", code)
             for code in languages()
         ]
-        buttons += (
-            *rows(spoken, 3),
-            (switch(_("Family-only"), settings.family_only, "family"),),
-            (switch(_("Only admins add cards"), settings.only_admins_add, "strict"),),
-        )
-    if scope == LOBBY:
-        last.insert(0, claim.button(_("👥 Group defaults"), "set", f"{DEFAULTS}.show."))
-    elif claim.game:
-        last.insert(0, claim.button(_("🎲 This game"), "set", f"{LOBBY}.show."))
-    return Message(summary(_, scope, options), (*buttons, tuple(last)))
+        return self.words("The language of the cards, and of what I say in the group."), rows(choices, 3)
+
+    def _limits(self) -> tuple[str, Keyboard]:
+        _, settings = self.words, self.settings
+        switches = [
+            self._switch(_("Family-only"), settings.family_only, "family"),
+            self._switch(_("Only admins add cards"), settings.only_admins_add, "strict"),
+            self._switch(_("Only admins open games"), settings.only_admins_open, "admins-open"),
+        ]
+        return _("Family-only means no 17+ decks and no drinking rules."), rows(switches, 1)
+
+    def _done(self) -> Button:
+        return self.claim.button(self.words("👌 Done"), "set", f"{self.scope}.done.", style="success")
+
+    def _button(self, label: str, setting: str, value: object = "") -> Button:
+        return self.claim.button(label, "set", f"{self.scope}.{setting}.{value}")
+
+    def _choice(self, label: str, on: bool, setting: str, value: object) -> Button:
+        return self._button(ticked(label, on), setting, value)
+
+    def _switch(self, label: str, on: bool, setting: str, value: object = "") -> Button:
+        return self._choice(label, on, f"no-{setting}" if on else setting, value)

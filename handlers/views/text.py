@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from infra.telegram.messages import MAX_TEXT, Keyboard, Message
+from infra.telegram.plain import length
 
 T = TypeVar("T")
 
@@ -70,11 +71,6 @@ def expandable(markup: str) -> str:
 
 def plain(markup: str) -> str:
     return html.unescape(_TAG.sub("", markup))
-
-
-def length(markup: str) -> int:
-    """As Telegram counts: UTF-16 units, once the markup is parsed."""
-    return len(plain(markup).encode("utf-16-le")) // 2
 
 
 def lines(*parts: str | None) -> str:

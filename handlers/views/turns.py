@@ -1,22 +1,23 @@
-"""A player's private messages for the round in progress, drawn from their own seat's own."""
+"""A player's private messages for the round in progress, drawn from what their seat may know."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from core.model import CardId
 from core.play.turns import MAX_QUESTION_LENGTH, QUESTIONS_A_ROUND, QUESTIONS_EACH
-from core.state.options import HouseRule
+from core.state.options import HouseRule, Pace
 from core.state.round import TOP_OF_DECK, PhaseName, Side
 from core.visibility import SeatView
-from handlers.views import board, reveal
+from handlers.views import points, times, voting
 from handlers.views.game_view import GameView, PlayerView
-from handlers.views.options import duration
 from handlers.views.screen import Screen
 from handlers.views.text import QUESTION_MARK, bold, lines, numbered, paragraphs, rows, typed
 from handlers.views.words import Words
 from infra.telegram.messages import Button, Keyboard
 
 NUMBERS_A_ROW = 6
+LIVE_PACES = Pace.FAST, Pace.NORMAL
+"""At these, someone who has just played in the group is still looking at it."""
 
 
 def turn_key(game: str, number: int, phase: PhaseName) -> str:
@@ -37,6 +38,8 @@ class Turns:
     player: PlayerView
     own: SeatView
     words: Words
+    in_group: bool = False
+    """For an ephemeral message, which need not say which group it is about."""
 
     def screens(self) -> Iterator[Screen]:
         current, me = self.own.round, self.own.seat
@@ -96,11 +99,11 @@ class Turns:
         if current.judge in current.on_turn:
             return self._done("b", self._played("B"))
         text = paragraphs(
-            board.dilemma(_, view, current.a, current.b),
-            board.questions(_, view, current.number, current.judge),
+            voting.dilemma(_, view, current.a, current.b),
+            voting.questions(_, view, current.number, current.judge),
             _("⌛ The table moved on, so B was drawn by lot. They are voting now.")
             if "b" in current.filled_in
-            else _("B is picked, and the table is voting. Hope for a tie!"),
+            else lines(_("B is picked, and the table is voting."), self._judges_hope()),
         )
         return replace(self._done("b", text), send=True, final=False, copies=self.player.copies)
 
@@ -121,8 +124,8 @@ class Turns:
                 self.view.side("A", current.a),
             ),
             _.plural(
-                "<b>Hand in a card</b> that is just as bad:",
-                "<b>Hand in {count} cards</b> that are just as bad:",
+                "<b>Hand in a card</b> that is just as bad. You get 1 point if the judge picks it as B:",
+                "<b>Hand in {count} cards</b> that are just as bad. You get 1 point for each that becomes B:",
                 current.cards_a_side,
             ),
         )
@@ -138,16 +141,24 @@ class Turns:
     def _picking_b(self) -> Screen:
         _, current = self.words, self.own.round
         ask = paragraphs(
-            self.view.side("A", current.a),
+            lines(self.view.side("A", current.a), self._judges_hope()),
             _.plural(
-                "⚖️ <b>Pick card B.</b> A tie earns you 3 points:",
-                "⚖️ <b>Pick {count} B cards.</b> A tie earns you 3 points:",
+                "⚖️ <b>Pick card B</b>, to make the choice hard:",
+                "⚖️ <b>Pick {count} B cards</b>, to make the choice hard:",
                 current.cards_a_side,
             ),
         )
         return self._choice(
             "b", ask, current.candidates, first=HouseRule.LUCKY_DRAW in self.view.game.options.rules
         )
+
+    def _judges_hope(self) -> str:
+        _ = self.words
+        if self.own.round.can_tie:
+            return _("A tie earns you 3 points. If they all agree, you lose 2.")
+        if HouseRule.SUPER_JUDGE in self.view.game.options.rules:
+            return _("Each voter in the minority earns you 1 point. If they all agree, you lose 2.")
+        return _("Hope that they disagree: if they all agree, you lose 2 points.")
 
     def _choice(self, phase: PhaseName, ask: str, cards: Sequence[CardId], *, first: bool) -> Screen:
         _, picks = self.words, self.own.picks
@@ -187,23 +198,19 @@ class Turns:
                 "✅ Your vote: <b>{choice}</b>. You can change it until the last vote is in.", choice=choice
             )
         elif own.seat == current.judge:
-            state = _("Odds for Even: the judge votes too. Go for the tie!")
+            state = lines(_("Odds for Even: the judge votes too."), self._judges_hope())
         else:
-            state = _("Side with the majority to score.")
-        buttons = [tuple(self._button(side, "v", side) for side in "AB")]
-        if own.can_double:
-            buttons.append(tuple(self._button(f"{side} ×2", "v", f"{side}2") for side in "AB"))
-        if self._may_ask:
-            buttons.append((self._button(_("❓ Ask the judge"), "ask"),))
-        explain = own.can_double and not own.vote
+            state = voting.how_to_vote(_, can_double=own.can_double)
+        claim = view.claim(current.number)
+        asking = ((voting.ask_button(_, claim),),) if self._may_ask else ()
         text = paragraphs(
-            board.dilemma(_, view, current.a, current.b),
-            board.questions(_, view, current.number, current.judge),
-            lines(
-                state, _("×2 doubles your point. If it gets none, you lose ×2 for good.") if explain else None
-            ),
+            voting.dilemma(_, view, current.a, current.b),
+            voting.questions(_, view, current.number, current.judge),
+            state,
         )
-        return self._turn("v", text, tuple(buttons), first=False)
+        return self._turn(
+            "v", text, (*voting.vote_buttons(claim, can_double=own.can_double), *asking), first=False
+        )
 
     def _prompt(self, prompted_at: float) -> Screen:
         _, view = self.words, self.view
@@ -232,30 +239,30 @@ class Turns:
                 )
                 text = paragraphs(view.heading(_, current.number), f"{QUESTION_MARK} {asked}", how)
                 key = question_key(view.game.id, current.number, place)
-                yield Screen(self.player.chat, key, text, prompt=True, copies=self.player.copies)
+                yield Screen(self.player.chat, key, text, prompt=True, rings=True, copies=self.player.copies)
 
-    def _time_left(self, phase: PhaseName) -> str | None:
-        """As it was when the turn was last sent."""
-        game, asked_again_at = self.view.game, self.player.asked_again_at
-        if (left := game.options.seconds_for(phase)) is None or game.paused_at:
+    def _deadline(self, phase: PhaseName) -> str | None:
+        game, allowed = self.view.game, self.view.game.options.seconds_for(phase)
+        if game.paused_at or not (allowed and game.wait and game.wait.deadline):
             return None
-        if asked_again_at and game.wait and game.wait.deadline:
-            left = max(1, min(left, int(game.wait.deadline - asked_again_at)))
-        return f"⏳ {duration(self.words, left)}".replace(" ", "\u00a0")
+        return times.deadline(self.words, game.wait.deadline, allowed)
 
     def _button(self, label: str, verb: str, argument: object = "") -> Button:
         return self.view.claim(self.own.round.number).button(label, verb, argument)
 
     def _turn(self, phase: PhaseName, text: str, buttons: Keyboard, *, first: bool) -> Screen:
         _, view, me, current = self.words, self.view, self.own.seat, self.own.round
-        heading = view.heading(_, current.number)
-        if time_left := self._time_left(phase):
-            heading += f" · {time_left}"
+        if self.in_group:
+            heading = _("☠️ Round {number} · Only you can see this", number=current.number)
+        else:
+            recap = points.recap(_, view.game.last, me) if first else None
+            heading, buttons = paragraphs(recap, view.heading(_, current.number)), buttons + view.way_back(_)
         return Screen(
             self.player.chat,
             turn_key(view.game.id, current.number, phase),
-            paragraphs(reveal.recap(_, view.game.last, me) if first else None, heading, text),
+            paragraphs(lines(heading, self._deadline(phase)), text),
             buttons,
+            rings=not (self.player.played_in_group and view.game.options.pace in LIVE_PACES),
             awaited=me in current.awaited,
             copies=self.player.copies,
             revision=self.player.last_tap + (view.game.wait.opened if view.game.wait else 0),

@@ -14,6 +14,7 @@ from telegram.constants import ParseMode
 from telegram.warnings import PTBUserWarning
 
 from infra import logs
+from infra.telegram import wire
 from infra.telegram.errors import (
     CannotPost,
     FileTooBig,
@@ -35,6 +36,7 @@ from infra.telegram.messages import (
     Membership,
     Message,
     Profile,
+    Receiver,
 )
 from infra.telegram.plain import cut, plain_text
 from infra.telegram.transport import READ_TIMEOUT, OwnError, TelegramRefusal, Transport
@@ -101,7 +103,12 @@ class TelegramClient:
         markup = reply_box if message.prompt else _keyboard(message)
 
         async def attempt(text: str, mode: str | None) -> int:
-            common: dict[str, Any] = {"parse_mode": mode, "reply_markup": markup, "message_thread_id": topic}
+            common: dict[str, Any] = {
+                "parse_mode": mode,
+                "reply_markup": markup,
+                "message_thread_id": topic,
+                "disable_notification": message.silent or None,
+            }
             if message.upload is None:
                 sent = await self._bot.send_message(chat, text, link_preview_options=_NO_PREVIEW, **common)
             else:
@@ -125,12 +132,28 @@ class TelegramClient:
         with suppress(_AlreadySo):
             await self._as_html_or_plain(attempt, chat, message)
 
-    async def remove(self, chat: int, message_id: int, instead: str) -> None:
+    async def remove(self, chat: int, message_ids: Sequence[int], instead: str) -> None:
+        if len(message_ids) > 1:
+            with suppress(Rejected, MessageGone):  # One that is too old fails them all.
+                await self._call(self._bot.delete_messages(chat, message_ids), chat)
+                return
+        for message_id in message_ids:
+            with suppress(MessageGone):
+                try:
+                    await self._call(self._bot.delete_message(chat, message_id), chat)
+                except Rejected:
+                    await self.edit(chat, message_id, Message(instead))
+
+    async def send_ephemeral(self, to: Receiver, message: Message, query: str, topic: int | None) -> int:
+        return wire.ephemeral_id(await self._request(wire.send_ephemeral(to, message, query, topic), to.chat))
+
+    async def edit_ephemeral(self, to: Receiver, message_id: int, message: Message) -> None:
+        with suppress(_AlreadySo):
+            await self._request(wire.edit_ephemeral(to, message_id, message), to.chat)
+
+    async def remove_ephemeral(self, to: Receiver, message_id: int) -> None:
         with suppress(MessageGone):
-            try:
-                await self._call(self._bot.delete_message(chat, message_id), chat)
-            except Rejected:
-                await self.edit(chat, message_id, Message(instead))
+            await self._request(wire.remove_ephemeral(to, message_id), to.chat)
 
     async def answer(self, answer: Answer) -> None:
         text = answer.text and cut(answer.text, MAX_ANSWER)
@@ -167,6 +190,14 @@ class TelegramClient:
         if member.get("status") in ("creator", "administrator"):
             return "admin"
         return "member" if Member.model_validate(member).inside else "gone"
+
+    async def is_recent(self) -> bool:
+        """Whether the server has Bot API 10.5. No method gives a version, but this one is new in it."""
+        try:
+            await self._call(self._unparsed("setMySettings"))
+        except Rejected as refusal:
+            return "method not found" not in str(refusal).lower()
+        return True
 
     async def is_up(self) -> bool:
         try:
@@ -235,6 +266,10 @@ class TelegramClient:
         """
         return await self._bot.do_api_request(method, parameters, read_timeout=READ_TIMEOUT + wait)
 
+    async def _request(self, request: wire.Request, chat: int) -> Any:
+        method, parameters = request
+        return await self._call(self._unparsed(method, **parameters), chat)
+
     async def _as_html_or_plain(
         self, attempt: Callable[[str, str | None], Awaitable[T]], chat: int, message: Message
     ) -> T:
@@ -260,16 +295,12 @@ class TelegramClient:
         except Exception:
             failure = OurMistake(self._without_token(traceback.format_exc()))
         # Raised out here so that it has no context: the library's errors lead to the URL, token and all.
-        raise failure or _AlreadySo()
+        raise failure or _AlreadySo(description)
 
     def _without_token(self, text: str) -> str:
         return logs.redact(text).replace(self._secret, "<token>")
 
 
 def _keyboard(message: Message) -> telegram.InlineKeyboardMarkup | None:
-    rows = [
-        [telegram.InlineKeyboardButton(button.label, button.url, button.data) for button in row]
-        for row in message.buttons
-        if row
-    ]
-    return telegram.InlineKeyboardMarkup(rows) if rows else None
+    markup = wire.keyboard(message.buttons)
+    return telegram.InlineKeyboardMarkup.de_json(markup) if markup else None

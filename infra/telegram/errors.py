@@ -53,6 +53,14 @@ class MessageGone(TelegramFailure):
     """The message was deleted or can no longer be edited. Send it again if it is still needed."""
 
 
+class PostedInPublic(TelegramFailure):
+    """The server is too old for ephemeral messages, and showed this one to the whole group."""
+
+    def __init__(self, message_id: int) -> None:
+        super().__init__(f"posted for everyone as message {message_id}")
+        self.message_id = message_id
+
+
 class FileTooBig(TelegramFailure):
     pass
 

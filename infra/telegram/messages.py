@@ -1,18 +1,22 @@
 """What we send to Telegram, and its limits. Free of python-telegram-bot, so the webhook can import it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol
 
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
 MAX_ANSWER = 200
 MAX_ROW = 8
+MAX_DELETED = 100
+MAX_EPHEMERAL_EDIT = 1024
 GROUP_CALLS_A_MINUTE = 20
 CALLS_A_SECOND = 30
 ALLOWED_UPDATES = ("message", "callback_query", "my_chat_member")
 
 Membership = Literal["admin", "member", "gone"]
+Style = Literal["primary", "success", "danger"]
+"""Blue, green and red. Old apps ignore it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,7 @@ class Button:
     label: str
     data: str | None = None
     url: str | None = None
+    style: Style | None = None
 
 
 Keyboard = tuple[tuple[Button, ...], ...]
@@ -40,6 +45,15 @@ class Message:
     prompt: bool = False
     """Opens the reply box: for the people it mentions in a group, and always in private."""
     upload: Upload | None = None
+    silent: bool = field(default=False, repr=False)
+    """It is how the message arrives, and no part of what it shows."""
+
+
+class Receiver(NamedTuple):
+    """The one member of a group who sees an ephemeral message."""
+
+    chat: int
+    user: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +97,16 @@ class Messenger(Protocol):
     async def edit(self, chat: int, message_id: int, message: Message) -> None:
         """A message that is already so counts as edited."""
 
-    async def remove(self, chat: int, message_id: int, instead: str) -> None:
-        """Deletes it. One that is too old for that loses its buttons, and says `instead`."""
+    async def remove(self, chat: int, message_ids: Sequence[int], instead: str) -> None:
+        """Deletes them in one call. One that is too old for that loses its buttons, and says `instead`."""
+
+    async def send_ephemeral(self, to: Receiver, message: Message, query: str, topic: int | None) -> int:
+        """In return for the tap `query`. Returns its id, or raises `PostedInPublic`."""
+
+    async def edit_ephemeral(self, to: Receiver, message_id: int, message: Message) -> None:
+        """Past `MAX_EPHEMERAL_EDIT` only the buttons change."""
+
+    async def remove_ephemeral(self, to: Receiver, message_id: int) -> None: ...
 
     async def answer(self, answer: Answer) -> None:
         """Never raises: an answer that fails is not worth a retry."""

@@ -17,6 +17,11 @@ def plain_text(markup: str, limit: int) -> str:
     return cut(html.unescape(_TAG.sub("", markup)), limit)
 
 
+def length(markup: str) -> int:
+    """As Telegram counts: UTF-16 units, once the markup is parsed."""
+    return len(html.unescape(_TAG.sub("", markup)).encode("utf-16-le", "replace")) // 2
+
+
 def cut(text: str, limit: int) -> str:
     """At most `limit` UTF-16 units, the strictest way that Telegram counts."""
     units = text.encode("utf-16-le", "replace")

@@ -6,14 +6,14 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 
-from infra.telegram.messages import CALLS_A_SECOND, Answer, Membership, Message, Messenger
+from infra.telegram.messages import CALLS_A_SECOND, Answer, Membership, Message, Messenger, Receiver
 
 
 class Throttled:
     """A `Messenger` with one ticket for each call that a second allows.
 
     A ticket is good again a second after its call *ended*, so the limit holds at Telegram's end
-    however long each call took to get there. Only sends and edits count towards that limit.
+    however long each call took to get there. Only calls that change a chat count towards that limit.
     """
 
     def __init__(
@@ -37,9 +37,21 @@ class Throttled:
         async with self._ticket():
             await self._messenger.edit(chat, message_id, message)
 
-    async def remove(self, chat: int, message_id: int, instead: str) -> None:
+    async def remove(self, chat: int, message_ids: Sequence[int], instead: str) -> None:
         async with self._ticket():
-            await self._messenger.remove(chat, message_id, instead)
+            await self._messenger.remove(chat, message_ids, instead)
+
+    async def send_ephemeral(self, to: Receiver, message: Message, query: str, topic: int | None) -> int:
+        async with self._ticket():
+            return await self._messenger.send_ephemeral(to, message, query, topic)
+
+    async def edit_ephemeral(self, to: Receiver, message_id: int, message: Message) -> None:
+        async with self._ticket():
+            await self._messenger.edit_ephemeral(to, message_id, message)
+
+    async def remove_ephemeral(self, to: Receiver, message_id: int) -> None:
+        async with self._ticket():
+            await self._messenger.remove_ephemeral(to, message_id)
 
     async def answer(self, answer: Answer) -> None:
         await self._messenger.answer(answer)

@@ -54,6 +54,8 @@ class Quoted(Incoming):
     """A message that is replied to or tapped. An inaccessible one has only its id and chat."""
 
     message_id: Id
+    """0 for an ephemeral one."""
+    ephemeral_message_id: Id | None = None
     chat: Chat | None = None
     sender: User | None = Field(None, alias="from")
     text: str = ""

@@ -73,9 +73,9 @@ class OneAtATime:
                 message.text, chat, message_id, reply_markup=keyboard(message), **STYLE
             )
 
-    async def remove(self, chat, message_id, instead):
+    async def remove(self, chat, message_ids, instead):
         async with self._turn(chat):
-            await self._bot.delete_message(chat, message_id)
+            await self._bot.delete_messages(chat, message_ids)
 
     @asynccontextmanager
     async def _turn(self, chat):

@@ -7,6 +7,7 @@ from infra.simulator.api.faults import Fault
 from infra.simulator.api.limits import LONGEST_FLOOD_WAIT
 from infra.simulator.api.params import Upload
 from infra.store.base import Conflict, StoreUnavailable
+from infra.telegram import wire
 from infra.telegram.errors import MessageGone, Rejected, TelegramFailure, TryAgain
 from infra.telegram.meanings import failure_for
 from infra.telegram.messages import Message
@@ -82,6 +83,7 @@ class DirectMessenger:
 
     async def send(self, chat, message, topic=None):
         params = {"chat_id": chat, "message_thread_id": topic, **_content(message)}
+        params["disable_notification"] = message.silent
         if message.prompt:
             params["reply_markup"] = {"force_reply": True}
         kind = "message"
@@ -93,12 +95,28 @@ class DirectMessenger:
     async def edit(self, chat, message_id, message):
         self._call("editMessageText", {"chat_id": chat, "message_id": message_id, **_content(message)})
 
-    async def remove(self, chat, message_id, instead):
+    async def remove(self, chat, message_ids, instead):
+        with suppress(Rejected):
+            self._call("deleteMessages", {"chat_id": chat, "message_ids": list(message_ids)})
+            return
+        for message_id in message_ids:
+            with suppress(MessageGone):
+                try:
+                    self._call("deleteMessage", {"chat_id": chat, "message_id": message_id})
+                except Rejected:
+                    await self.edit(chat, message_id, Message(instead))
+
+    async def send_ephemeral(self, to, message, query, topic):
+        if (sent := self._call(*wire.send_ephemeral(to, message, query, topic))) is None:
+            raise Rejected("query is too old")
+        return wire.ephemeral_id(sent)
+
+    async def edit_ephemeral(self, to, message_id, message):
+        self._call(*wire.edit_ephemeral(to, message_id, message))
+
+    async def remove_ephemeral(self, to, message_id):
         with suppress(MessageGone):
-            try:
-                self._call("deleteMessage", {"chat_id": chat, "message_id": message_id})
-            except Rejected:
-                await self.edit(chat, message_id, Message(instead))
+            self._call(*wire.remove_ephemeral(to, message_id))
 
     async def answer(self, answer):
         self.rig.pause(effect=True)
@@ -132,9 +150,16 @@ class DirectMessenger:
             rig.take_time(rig.dice.uniform(1, LONGEST_FLOOD_WAIT))
         chat = rig.telegram.chats.get(params.get("chat_id"))
         before = len(chat.history) if chat else 0
+        ephemeral = getattr(chat, "ephemeral", [])
+        ephemeral_before = len(ephemeral)
         status, body = rig.telegram.call(method, params)
         if chat and len(chat.history) > before:
             rig.sent(chat.history[-1], confirmed=status == 200)
+        elif len(ephemeral) > ephemeral_before:
+            rig.sent(ephemeral[-1], confirmed=status == 200)
+        elif method.startswith("editEphemeral"):
+            for edited in chat.ephemeral_for(rig.telegram.people[params["receiver_user_id"]]):
+                rig.tell("shown", edited)
         elif chat and (edited := chat.lookup(params.get("message_id"))):
             rig.tell("shown", edited)
         if status == 200:
@@ -149,10 +174,4 @@ class DirectMessenger:
 
 
 def _content(message):
-    rows = [
-        [{"text": b.label} | ({"url": b.url} if b.url else {"callback_data": b.data}) for b in row]
-        for row in message.buttons
-        if row
-    ]
-    markup = {"inline_keyboard": rows} if rows else None
-    return {"text": message.text, "parse_mode": "HTML", "reply_markup": markup}
+    return {"text": message.text, "parse_mode": "HTML", "reply_markup": wire.keyboard(message.buttons)}

@@ -15,18 +15,35 @@ WHIMS = (
     *("doze", "ask_for_hand", "tap_twice", "tap_twice", "ask", "ask", "leave", "add_card", "ask_score"),
     *("open_menu", "pause", "skip", "ask_for_board", "block", "upgrade"),
     *("type_a_label", "type_a_label", "chatter", "chatter", "chatter", "change_their_mind"),
-    *("double_tap_the_menu", "send_a_command_late"),
+    *("lock_and_unlock", "restart_the_app", "double_tap_the_menu", "send_a_command_late"),
 )
 
 
 class Crowd:
     """One group and one game. The first person is its admin and never leaves; the last is the host."""
 
-    def __init__(self, rig, people, words="3", *, stand_ins=0, whimsy=0, think=4, seed=0, title="Friends"):
+    def __init__(
+        self,
+        rig,
+        people,
+        words="3",
+        *,
+        stand_ins=0,
+        whimsy=0,
+        think=4,
+        seed=0,
+        title="Friends",
+        in_group=0,
+        impatience=0,
+        audience=0,
+    ):
+        """`in_group` is the chance that a turn is played there, and `impatience` that Next round is tapped."""
+        self.in_group, self.impatience = in_group, impatience
         self.rig, self.dice = rig, random.Random(f"crowd {seed}")
         self.words, self.stand_ins, self.whimsy, self.think = words, stand_ins, whimsy, think
         persons = [rig.telegram.person(name) for name in NAMES[:people]]
-        self.chat = rig.telegram.group(title, persons[:1], persons)
+        self.audience = [rig.telegram.person(f"Watcher {number}") for number in range(audience)]
+        self.chat = rig.telegram.group(title, persons[:1], persons + self.audience)
         self.players = {person.id: Player(self, person) for person in persons}
         self.admin, self.host = persons[0], persons[-1]
         self.lobby = self.game_id = None
@@ -50,7 +67,9 @@ class Crowd:
         return text
 
     def shown(self, message):
-        if player := self.players.get(message.chat.id):
+        if message.chat is self.chat and not message.edits and not message.deleted:
+            self._react_to(message)
+        if player := self.players.get((message.receiver or message.chat).id):
             player.notice()
         elif message.chat is self.chat and ("Who's in?" in message.text or "Paused" in message.text):
             if "Who's in?" in message.text:
@@ -59,6 +78,19 @@ class Crowd:
                 self.lobby = message if game_id == self.game_id else self.lobby
             for player in self.players.values():
                 player.notice()
+
+    def _react_to(self, message):
+        def soon(person, label):
+            data = message.button(label).data
+            self.rig.after(self.dice.uniform(0, self.think), lambda: person.tap_data(message, data), "player")
+
+        if "Next round" in message.labels:
+            for player in self.players.values():
+                if self.dice.random() < self.impatience:
+                    soon(player.person, "Next round")
+        elif "A ×2" in message.labels and not message.receiver:
+            for watcher in self.audience * 2:
+                soon(watcher, self.dice.choice(["A", "B", "A ×2"]))
 
     def answered(self, answer):
         for player in self.players.values() if answer.url else ():
@@ -78,6 +110,8 @@ class Player:
         self.tapped, self.ignored, self.links = {}, set(), []
         self.next_look = self.asked_to_ask = None
         self.in_two_minds = False
+        self.on_the_board = set()
+        """Their taps there. The board may have been behind, so a refusal is no reason to give up the turn."""
 
     def notice(self, seconds=None):
         seconds = seconds or self.dice.uniform(0, self.crowd.think)
@@ -95,7 +129,12 @@ class Player:
         for message, label in itertools.chain(self.in_private(), self.in_the_group()):
             key = message, message.edits, label
             earlier = self.tapped.get(key)
-            if earlier and earlier.text not in ("", "Got it."):
+            if (
+                earlier
+                and earlier.text
+                and not earlier.text.startswith("Got it.")
+                and earlier not in self.on_the_board
+            ):
                 continue
             self.notice(PATIENCE)
             if not earlier or self.rig.time >= earlier.at + PATIENCE - 1:
@@ -103,7 +142,7 @@ class Player:
                 return
 
     def in_private(self):
-        for message in reversed(self.person.chat.history[-12:]):
+        for message in reversed(self.person.chat.history[-12:] + self.crowd.chat.ephemeral_for(self.person)):
             if not message.from_bot or message.deleted or message in self.ignored:
                 continue
             if message.force_reply:
@@ -132,7 +171,7 @@ class Player:
     def tap(self, message, label):
         self.crowd.taps += 1
         tap = self.person.tap(message, label)
-        if label in ("Join", "Menu"):
+        if label in ("Join", "Menu", "My cards"):
             self.links.append(tap)
         return tap
 
@@ -142,18 +181,26 @@ class Player:
         return None if message in self.ignored or self.person.blocked else self.choose(message)
 
     def choose(self, message):
-        return self.tap(message, self.dice.choice(self.moves_on(message)))
+        label = self.dice.choice(self.moves_on(message))
+        if not message.receiver and self.dice.random() < self.crowd.in_group:
+            on_the_board = label if "A" in message.labels else "My cards"
+            if boards := [each for each in self.crowd.chat.messages[-12:] if on_the_board in each.labels]:
+                self.on_the_board.add(tap := self.tap(boards[-1], on_the_board))
+                return tap
+        return self.tap(message, label)
 
     def moves_on(self, message):
         """Take back is on show from the start, but nobody taps it before they have picked."""
         idle = ("ask:", "picked:") if "Your first" in message.text else ("ask:", "picked:", "u:")
-        return [button.label for button in message.buttons if not button.data.startswith(idle)]
+        return [
+            button.label for button in message.buttons if button.data and not button.data.startswith(idle)
+        ]
 
     def say(self, text):
         return self.crowd.say(self.person, text)
 
     def doze(self, message):
-        if "⏳" in message.text:
+        if "⏳" in message.text and not message.receiver:
             self.ignored.add(message)
 
     def ask_for_hand(self, _):
@@ -176,8 +223,22 @@ class Player:
         self.rig.after(0.3, again, "player")
 
     def double_tap_the_menu(self, _):
-        menus = [message for message in self.person.chat.bot_messages if "Skip" in message.labels]
+        menus = self.menus_with("Skip")
         self.double_tap(menus[-1], "Skip") if menus else self.open_menu(None)
+
+    def lock_and_unlock(self, _):
+        for label in ("Unlock table", "Lock table"):
+            if menus := self.menus_with(label):
+                self.tap(menus[-1], label)
+                return
+        self.open_menu(None)
+
+    def menus_with(self, label):
+        seen = self.person.chat.bot_messages + self.crowd.chat.ephemeral_for(self.person)
+        return [message for message in seen if label in message.labels]
+
+    def restart_the_app(self, _):
+        self.person.restart_app()
 
     def look_away(self, message):
         self.ignored.add(message)

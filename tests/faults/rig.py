@@ -53,6 +53,7 @@ class Rig(logging.Handler):
         self.dice, self.odds, self.crash_at = random.Random(f"rig {seed}"), dict(odds or {}), crash_at
         self.time, self.counts = START, Counter()
         self.telegram = Telegram(self.now, rate_limits=paced)
+        self.telegram.lose_ephemeral = partial(self.happens, "ephemeral_lost")
         self.watchers, self.running, self.dead_letters, self.errors, self.logged = [], [], [], [], set()
         self.unrecorded = set()
         """Messages that the bot cannot know it sent, after a crash or an unknown outcome."""

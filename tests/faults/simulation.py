@@ -26,9 +26,12 @@ ODDS = {
     "queue_error": 0.03,
     "message_lost": 0.03,
     "message_doubled": 0.05,
+    "ephemeral_lost": 0.1,
     "crash": 0.015,
 }
 """At each opportunity. A game has some of these faults, at up to twice these odds."""
+HABITS = {"in_group": [0, 0.5, 0.9], "impatience": [0, 0.5, 1], "audience": [0, 0, 3]}
+OLD_SERVERS = 0.15
 FIRST_POKE = 120
 LONGEST_GAME = 6 * 24 * 3600
 
@@ -44,8 +47,11 @@ def play(seed):
     words = [str(dice.choices([3, 5, 15], [95, 4.5, 0.5])[0]), dice.choice([*Pace, Pace.UNTIMED, Pace.FAST])]
     words += [rule for rule in HouseRule if dice.random() < 0.25]
     table = {"words": " ".join(words), "stand_ins": max(stand_ins, 0), "whimsy": dice.choice([0, 0.15, 0.4])}
+    table |= {name: dice.choice(values) for name, values in HABITS.items()}
     with Rig(seed, odds, paced=dice.random() < 0.35, couriers=dice.choice([1, 2])) as rig:
         rig.telegram.bare_commands = dice.random() < 0.5
+        if dice.random() < OLD_SERVERS:
+            rig.telegram.version, rig.counts["old_server"] = dice.choice([(10, 0), (10, 2)]), 1
         try:
             game = play_out(rig, Crowd(rig, people, seed=seed, **table))
         except Exception as failure:
@@ -54,6 +60,9 @@ def play(seed):
             )
             raise
         copies = len(rig.unrecorded)
+        rig.counts["ephemeral_messages"] = sum(
+            len(getattr(chat, "ephemeral", ())) for chat in set(rig.telegram.chats.values())
+        )
         return rig.counts + Counter(games=1, rounds=game.rounds_played, unrecorded_messages=copies)
 
 

@@ -11,9 +11,9 @@ from handlers.games.cards import own_deck
 from handlers.storage.keys import PersonLane
 from handlers.views.names import Names
 
-LIVE_BUTTON = re.compile(r"(a|h|b|v|u|picked|ask|back|join|start|add):")
+LIVE_BUTTON = re.compile(r"(a|h|b|v|u|picked|ask|back|join|start|add|cards|next):")
 STILL_WAITING = re.compile(
-    r"Waiting for|is waiting|Paused|Who's in\?|tap Join, then START"
+    r"Waiting for|is waiting|Paused|Who's in\?|: tap Join|^🃏$"
     r"|You can change it|are voting|is voting|You are away"
 )
 
@@ -105,7 +105,9 @@ def _nothing_still_waits(witness, crowd, group):
         crowd.players[user].person.chat for user, player in group.match.players.items() if player.reachable
     ]
     for chat in [crowd.chat, *reachable]:
-        for message in chat.bot_messages:
+        for message in chat.bot_messages + [
+            each for each in getattr(chat, "ephemeral", ()) if not each.deleted
+        ]:
             # A /newgame that arrives late opens the next game's lobby.
             of_the_next = group.live_game and any(group.game.id in (b.data or "") for b in message.buttons)
             if message.chat_id == chat.id and message not in witness.rig.unrecorded and not of_the_next:

@@ -16,9 +16,9 @@ from handlers.storage.queue_messages import Timer
 from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views.text import split
 
-ABOUT_A_GAME = re.compile(r"(a|h|b|v|u|back|join|start):")
+ABOUT_A_GAME = re.compile(r"(a|h|b|v|u|back|join|start|cards):")
 TURN_DATA = re.compile(r"[ahbuv]:-\d+:\w+:\d+:([12]?\d|top[01]|[AB]2?|[ahb])")
-TELLS_OF_VOTES = re.compile(r"🟪|🟩|B was handed in by")
+TELLS_OF_VOTES = re.compile(r"🟦|🟩|B was handed in by|\(🔥×2\)|Audience:")
 
 
 class Witness:
@@ -30,6 +30,8 @@ class Witness:
         self.effects, self.harmless = Counter(), set()
         """By update: how many of its writes landed, and whether it was allowed but had nothing to change."""
         self.may_know, self.votes = defaultdict(set), defaultdict(set)
+        self.audience, self.audience_in_time = defaultdict(set), Counter()
+        """By round: who voted, and how many had before it ended."""
         self._made, self._committing, self._busy, self._lost_before = [], {}, False, 0
         rig.watchers.append(self)
         self._spy(matches, "play", self._play)
@@ -53,6 +55,8 @@ class Witness:
             self.effects[this.update] += 1
             self.expect(self.effects[this.update] == 1, "An update counted twice", this.update, made)
         for write in writes:
+            if write.partition.startswith("votes#"):
+                self._audience_voted(write)
             if write.key == "head" and write.partition.startswith("g"):
                 self._skips_only_what_was_seen(this.update, made, self.groups.get(write.partition))
                 self._learn(Group.parse(write.body))
@@ -72,16 +76,25 @@ class Witness:
             self._keeps_hands_secret(update["callback_query"]["from"]["id"], text)
 
     def shown(self, message):
-        chat, text = message.chat.id, message.text
+        chat, text = (message.receiver or message.chat).id, message.text
         self._keeps_hands_secret(chat, " ".join([text, *(button.label for button in message.buttons)]))
         for button in message.buttons:
             if button.data and button.data[1] == ":":
-                self.expect(chat > 0 and TURN_DATA.fullmatch(button.data), "A secret leaked: data", button)
+                may_be_there = chat > 0 or button.data.startswith("v:")
+                self.expect(
+                    may_be_there and TURN_DATA.fullmatch(button.data), "A secret leaked: data", button
+                )
         if not (heading := re.search(r"Round (\d+)", text)):
             return
         number = int(heading[1])
-        if TELLS_OF_VOTES.search(text) or (chat < 0 and "×2" in text):
+        if TELLS_OF_VOTES.search(text):
             self.expect(number in self.may_know["reveals"], "A secret leaked: an early reveal", message)
+        if chat < 0 and text.startswith("🎭"):
+            shown = sum(map(int, re.findall(r"\d+", "".join(re.findall("Audience.*", text)))))
+            counted = self.audience_in_time[number] <= shown <= len(self.audience[number])
+            self.expect(
+                counted or len(self.groups) > 1, "The audience is miscounted", message, self.audience[number]
+            )
         if vote := re.search(r"Your vote: ([AB])( ×2)?", text):
             own = (vote[1], bool(vote[2])) in self.votes[chat, number]
             self.expect(own, "A secret leaked: another's vote", message)
@@ -102,7 +115,8 @@ class Witness:
         if group.game is None or self.rig.telegram.chats[group.chat].id != group.chat:
             return
         wanted = defaultdict(list)
-        for screen in screens_of(self.rig.uow(), group):
+        uow = self.rig.uow()
+        for screen in screens_of(uow, group, uow.ledgers.edit(group.lane)):
             for part in split(screen.text, screen.buttons):
                 data = [button.data for row in part.buttons for button in row]
                 wanted[screen.destination.id].append(((part.text, data), screen.send))
@@ -122,6 +136,13 @@ class Witness:
                     self.expect(
                         (looks, True) in wanted[chat], "A screen is out of date", message, *wanted[chat]
                     )
+
+    def _audience_voted(self, write):
+        _, lane, _, number = write.partition.split("#")
+        self.rig.counts["audience_votes"] += 1
+        self.audience[int(number)].add(write.key)
+        if self.groups[lane].game.rounds_played < int(number):
+            self.audience_in_time[int(number)] = len(self.audience[int(number)])
 
     def _skips_only_what_was_seen(self, update, made, before):
         if (date := self.rig.dates.get(update)) and any(isinstance(move, moves.Skip) for _, move, _ in made):

@@ -10,7 +10,7 @@ from telegram.constants import BotCommandLimit, BotDescriptionLimit
 
 from handlers.views.names import MAX_NAME
 from handlers.views.reasons import REASONS
-from handlers.views.text import length
+from infra.telegram.plain import length
 from infra.deckfiles.remarks import Wording
 from infra.telegram.messages import MAX_ANSWER
 from tests.languages.source import calls_in, keywords_of

@@ -113,7 +113,7 @@ def test_newgame_as_a_reply_sends_no_thread_id(world):
 @pytest.mark.parametrize("notices", ["old first", "new first", "lost"])
 def test_everything_follows_an_upgrade_to_a_supergroup(world, party, notices):
     party.say(party.host, "/addcard Lick a bus")
-    party.tap(party.admin, "5", party.say(party.admin, "/settings"))
+    party.set(party.admin, "5")
     party.start("3").play_to_the_end()
     party.start().play_until("h")
     pickers, turns = party.pickers, list(map(party.turn, party.pickers))
@@ -167,7 +167,7 @@ def test_a_player_whose_chat_turns_out_not_to_work_is_asked_in_the_group_to_pres
     player = party.start().pickers[0]
     player.started = False
     party.play(party.judge)
-    assert f"{player.name}: tap Join, then START" in party.board.text
+    assert f"{player.name}: tap Join" in party.board.text
 
     party.tell(player, "/start")
     assert party.turn(player)

@@ -27,7 +27,7 @@ def test_addcard_refuses_what_it_cannot_keep_and_says_why(party):
     assert "over 120 characters" in party.say(party.host, "/addcard " + "x" * 121).text
     assert "/addcard@PoisonBot Lick a bus" in party.say(party.host, "/addcard").text
 
-    party.tap(party.admin, "Only admins add cards", party.say(party.admin, "/settings"))
+    party.set(party.admin, "Only admins add cards")
     assert "only admins" in party.say(party.host, "/addcard Lick a tram").text
     assert "Added as card 2" in party.say(party.admin, "/addcard Lick a tram").text
 

@@ -165,14 +165,16 @@ def test_someone_kicked_stays_out_of_that_game(five, by):
     assert not five.game.is_present(pest.id)
 
 
-def test_the_menu_offers_each_person_what_they_may_do(party):
-    guest = party.start().people[2]
-    for person in (guest, party.admin, party.host):
-        party.tap(person, "Menu")
-    assert guest.chat.last.labels == ["Score", "Rules", "My turn", "Leave"]
-    assert party.admin.chat.last.labels[4:] == ["Skip", "Pause", "Kick", "End game"]
+both_menus = pytest.mark.parametrize("menu_of", [Party.menu, Party.private_menu])
 
-    menu = party.host.chat.last
+
+@both_menus
+def test_the_menu_offers_each_person_what_they_may_do(party, menu_of):
+    guest = party.start().people[2]
+    assert menu_of(party, guest).labels == ["Score", "Rules", "My turn", "Leave"]
+    assert menu_of(party, party.admin).labels[4:] == ["Skip", "Pause", "Lock table", "Kick", "End game"]
+
+    menu = menu_of(party, party.host)
     skip = menu.button("Skip").data
     for _ in range(2):
         party.host.tap_data(menu, skip)
@@ -218,9 +220,9 @@ def test_resuming_rings_the_phones_that_are_awaited(party):
     assert "was resumed" in party.chat.last.text
 
 
-def test_a_stale_skip_on_the_menu_skips_nothing_and_brings_the_menu_up_to_date(party):
-    party.start().tap(party.host, "Menu")
-    menu = party.host.chat.last
+@both_menus
+def test_a_stale_skip_on_the_menu_skips_nothing_and_brings_the_menu_up_to_date(party, menu_of):
+    menu = menu_of(party.start(), party.host)
     party.play_until("h")
 
     assert "Tap Skip again" in party.tap(party.host, "Skip", menu).text

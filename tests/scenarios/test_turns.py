@@ -1,6 +1,6 @@
 import re
 
-from tests.support.party import Party
+from tests.support.party import Party, counts_down_to
 
 
 def listed(message):
@@ -93,7 +93,10 @@ def test_someone_elses_button_is_refused_with_the_reason(party):
     taps = [person.tap_data(person.chat.last, turn.button("1").data) for person in (picker, stranger)]
     party.world.settle()
 
-    assert [tap.text for tap in taps] == ["It is not your turn.", "You are not in this game. Tap Join first."]
+    assert [tap.text for tap in taps] == [
+        "It is not your turn. The board shows who is playing.",
+        "You are not in this game. Tap Join first.",
+    ]
     assert party.game == before
 
 
@@ -158,9 +161,8 @@ def test_under_odds_for_even_the_judge_gets_a_ballot_without_a_doubledown(party)
 def test_the_board_names_who_is_awaited_and_shows_the_deadline_without_more_edits(world, party):
     first, second, third = party.start().play_until("v").pickers
     party.play(second, "A")
-    assert (
-        f"Waiting for votes from {first.name}, {third.name}\n⏳ 2 min, until 12:02:00 UTC" in party.board.text
-    )
+    assert f"votes from {first.name}, {third.name}\n⏳ Time is up at 12:02:00 UTC" in party.board.text
+    assert counts_down_to(party.board) == world.time + 120
 
     edits = party.board.edits
     world.wait(119)

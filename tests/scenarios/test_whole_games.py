@@ -25,7 +25,7 @@ def test_three_friends_who_have_never_met_the_bot_play_a_game(make_world, runtim
     for friend in (ana, cleo):
         friend.follow(party.tap(friend, "Join").url)
         world.settle()
-        assert "You're in! Your turns for Friends" in friend.chat.last.text
+        assert "You're in! Go back to Friends" in friend.chat.last.text
     party.say(ana, "/startgame")
 
     while not party.game.ending:

@@ -14,7 +14,7 @@ from core.play.engine import apply
 from core.standins import strategy
 from core.standins.ratings import lesson
 from core.state.game import Game
-from core.state.options import HouseRule, Options
+from core.state.options import Break, HouseRule, Options
 from core.visibility import seat_view
 from tests.support.games import NOON, STAND_IN, random_turn
 
@@ -80,7 +80,8 @@ class Group:
     def play(self, number, step=in_place):
         name = f"{self.seed}:{number}"
         dice, reveals, dread = Random(name), [], self.ratings.get
-        game = Game(id=name, seed=name, options=Options(rules=self.trial.rules), host=1, touched=NOON)
+        options = Options(rules=self.trial.rules, break_length=Break.OFF)
+        game = Game(id=name, seed=name, options=options, host=1, touched=NOON)
         joins = [moves.AddStandIn(), *(moves.Join(seat, "") for seat in (*self.tastes, AT_RANDOM))]
         dice.shuffle(joins)
         for move in (*joins, moves.Start(1, Pile.of(list(RATINGS), self.seen))):

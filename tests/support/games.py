@@ -11,7 +11,7 @@ from core.play import clock
 from core.play.engine import apply
 from core.refusals import RulesRefusal
 from core.state.game import Game
-from core.state.options import Options
+from core.state.options import Break, Options
 from core.visibility import round_view, seat_view
 
 J, P1, P2, P3, P4, P5 = range(1, 7)
@@ -27,7 +27,8 @@ def pile(cards):
     return Pile.of(range(1, cards + 1))
 
 
-def lobby(people=4, *, stand_ins=0, seed="seed", **options):
+def lobby(people=4, *, stand_ins=0, seed="seed", break_length=Break.OFF, **options):
+    options["break_length"] = break_length
     table = GameDriver(Game(id="game", seed=seed, options=Options(**options), host=J, touched=NOON))
     for seat in range(1, people + 1):
         table.join(seat)

@@ -3,6 +3,8 @@
 import random
 import re
 
+from core.state.options import Break
+from handlers.games import groups
 from handlers.games.cards import own_deck
 from handlers.storage.unit_of_work import UnitOfWork
 
@@ -18,6 +20,11 @@ def turn_of(person, title=""):
         if title in message.text and {"1", "2", "A"} & set(message.labels) and "Round" in message.text:
             return message
     return None
+
+
+def counts_down_to(message):
+    [moment] = [entity.unix_time for entity in message.entities if entity.time_format == "r"]
+    return moment
 
 
 def finger_on(message, label):
@@ -41,9 +48,12 @@ def finger_on(message, label):
 
 
 class Party:
-    """The first person is the group's admin, and the second opens its games."""
+    """The first person is the group's admin, and the second opens its games.
 
-    def __init__(self, world, people=4, title="Friends", **group):
+    The group has turned the break off, unless it is given `breaks`.
+    """
+
+    def __init__(self, world, people=4, title="Friends", *, breaks=False, **group):
         self.world, self.title = world, title
         if isinstance(people, int):
             people = NAMES[:people]
@@ -51,6 +61,14 @@ class Party:
         self.admin, self.host = self.people[0], self.people[1 % len(self.people)]
         self.chat = world.telegram.group(title, [self.admin], self.people, **group)
         world.settle()
+        if not breaks and self.chat.has_bot:
+            self.do_without_breaks()
+
+    def do_without_breaks(self):
+        uow = UnitOfWork(self.world.services)
+        settings = groups.of_chat(uow, self.chat.id).settings
+        settings.defaults = settings.defaults.model_copy(update={"break_length": Break.OFF})
+        self.world.store.commit(uow.writes())
 
     def newcomer(self, name, **details):
         """Someone who has pressed START."""
@@ -91,9 +109,36 @@ class Party:
         seconds = self.world.time_to_read
         self.world.wait(seconds) if seconds else self.world.settle()
 
+    def page_with(self, person, label, panel):
+        """Leafs through the settings until that button shows."""
+        if label not in panel.labels and "Back" in panel.labels:
+            self.tap(person, "Back", panel)
+        for page in [button.label for row in panel.keyboard[:-1] for button in row]:
+            if label not in panel.labels:
+                self.tap(person, page, panel)
+            if label not in panel.labels:
+                self.tap(person, "Back", panel)
+        return panel
+
+    def set(self, person, label, panel=None):
+        return self.tap(person, label, self.page_with(person, label, panel or self.say(person, "/settings")))
+
     def menu(self, person):
+        """As the board's button shows it, to them alone."""
         self.tap(person, "Menu")
+        return self.chat.ephemeral_for(person)[-1]
+
+    def private_menu(self, person):
+        """As it opens where the group cannot show it."""
+        self.chat.refuses_ephemeral = True
+        person.follow(self.tap(person, "Menu").url)
+        self.chat.refuses_ephemeral = False
+        self.look()
         return person.chat.find("Menu for")
+
+    def my_cards(self, person):
+        self.tap(person, "My cards")
+        return self.chat.ephemeral_for(person)[-1]
 
     def add_cards(self, *cards):
         return self.say(self.admin, "/addcard " + "\n".join(cards))

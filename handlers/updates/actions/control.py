@@ -1,11 +1,10 @@
-"""Running a game in progress: skipping, pausing, kicking and ending."""
+"""Running a game in progress: skipping, pausing, locking, kicking and ending."""
 
 from core import moves
 from core.play import rights
-from core.state.game import Status
 from core.state.round import Round
-from handlers.games import matches, people
-from handlers.storage.match import Match
+from handlers.games import people
+from handlers.updates.actions.playing import send_turn_again
 from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext, number
 from handlers.views import notices
 from handlers.views.names import group_title
@@ -27,6 +26,8 @@ def skip(context: CommandContext) -> None:
 
 def require_right_to_skip(context: AnyContext) -> Round:
     _, game = context.words, context.game
+    if game.break_until:
+        raise BotRefusal(_("Nobody is being waited for. The host or the next judge can tap Next round."))
     if game.round is None:
         raise BotRefusal(_("Nobody is being waited for."))
     refusal = _("Only the host or an admin can skip. In an untimed game any player can, after 10 minutes.")
@@ -61,7 +62,7 @@ def resume(context: AnyContext) -> None:
     context.announce(context.group_words("▶️ The game was resumed."))
     context.acknowledge_elsewhere(_("Done."))
     for seat in context.game.awaited():  # Their phones must ring, or the turn runs out unseen.
-        send_turn_again(context.match, seat, context.uow.now)
+        send_turn_again(context.match, seat)
 
 
 def _switch_clock(context: AnyContext, move: moves.Pause | moves.Resume) -> None:
@@ -70,6 +71,13 @@ def _switch_clock(context: AnyContext, move: moves.Pause | moves.Resume) -> None
     if context.play(move):
         context.refuse_if_sent_before(match.clock_switched_at)
         match.clock_switched_at = context.request.sent_at or context.uow.now
+
+
+def lock(context: TapContext) -> None:
+    _require_host(context)
+    _, locked = context.words, context.request.verb == "lock"
+    context.play(moves.Lock(locked))
+    context.toast(_("Locked. Nobody new can join.") if locked else _("Unlocked. Anyone can join."))
 
 
 def kick(context: CommandContext) -> None:
@@ -86,7 +94,7 @@ def kick_chosen(context: TapContext) -> None:
         context.show(Message(_("Nobody was removed.")))
     elif name := _kick_or_offer(context, number(chosen) if chosen else None):
         context.show(Message(_("👢 {name} was removed from this game.", name=name)))
-        if context.private:
+        if context.unseen:
             context.announce(context.group_words("👢 {name} was removed from this game.", name=name))
 
 
@@ -121,26 +129,6 @@ def require_right_to_end(context: AnyContext) -> None:
         "Anyone can end a lobby, a paused game or an untimed one after an idle hour."
     )
     context.require_admin(unless=rights.may_end(context.game, context.user, context.uow.now), refusal=refusal)
-
-
-def resend_turn(context: AnyContext) -> None:
-    if not send_turn_again(matches.in_progress(context.group), context.user, context.uow.now):
-        raise BotRefusal(context.words("It is not your turn. I will message you when it is."))
-    context.acknowledge(context.words("Your turn is in our private chat."))
-
-
-def send_turn_again(match: Match, user: int, now: float) -> bool:
-    game = match.game
-    seat = game.seat(user)
-    if seat is None or not seat.present:
-        return False
-    # During the vote everyone has something to see again: a ballot, or the judge's questions.
-    voting = game.round is not None and game.round.phase.name == "v" and seat.status is Status.ACTIVE
-    if voting or seat.status is Status.AWAY or game.short_handed or user in game.awaited():
-        match.players[user].copies += 1
-        match.players[user].asked_again_at = match.game.paused_at or now
-        return True
-    return False
 
 
 def _require_host(context: AnyContext) -> None:

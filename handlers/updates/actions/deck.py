@@ -58,7 +58,7 @@ def clear(context: TapContext) -> None:
         context.show(browser(_, [], 0))
         return
     choices = (
-        NO_GAME.button(_("🧹 Yes, clear it"), "clear", this_deck(context)),
+        NO_GAME.button(_("🧹 Yes, clear it"), "clear", this_deck(context), style="danger"),
         NO_GAME.button(_("✖️ Cancel"), "deck", 0),
     )
     question = _.plural(

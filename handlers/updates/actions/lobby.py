@@ -6,11 +6,14 @@ from core.state.game import MIN_SEATS, Game, Status, is_stand_in
 from handlers.buttons import private_chat
 from handlers.games import matches, people
 from handlers.games.cards import deal
+from handlers.storage.outbox import TextMessage
 from handlers.storage.requests import Command
 from handlers.updates.context import AnyContext, BotRefusal, MustWait, TapContext
 from handlers.updates.game_words import read_options
 from handlers.views import notices
 from handlers.views.names import NAMELESS
+from handlers.views.text import typed
+from infra.telegram.messages import Button, Keyboard
 
 BOARD_AGAIN_AFTER = 300
 """Seconds. An old New game or Rematch stays tappable for good, so it brings the board down only so often."""
@@ -21,6 +24,7 @@ def new_game(context: AnyContext) -> None:
     asked_for = request.text if isinstance(request, Command) else ""
     if _show_game_in_progress(context, with_options=bool(asked_for)):
         return
+    _require_right_to_open(context)
     options = read_options(context.words, group.settings, asked_for)
     matches.open_lobby(context.uow, group, context.user, options, request.origin.topic, request.sent_at)
     _note_tap(context)
@@ -31,13 +35,15 @@ def rematch(context: TapContext) -> None:
     uow, group = context.uow, context.group
     if _show_game_in_progress(context):
         return
+    _require_right_to_open(context)
     before = _finished_game(context)
     others = [
         seat.id
         for seat in before.seats
         if seat.present and not is_stand_in(seat.id) and seat.id != context.user
     ]
-    if others and not context.just_checked:  # A large group does not tell the bot when someone is removed.
+    # A large group does not tell the bot when someone is removed.
+    if others and context.just_checked != "members":
         raise MustWait(group.lane, members=others)
     matches.open_lobby(uow, group, context.user, before.options, context.request.origin.topic)
     match = matches.in_progress(group)
@@ -47,10 +53,31 @@ def rematch(context: TapContext) -> None:
             matches.play(uow, group, moves.AddStandIn())
         elif seat.name != NAMELESS and people.may_be_seated_again(group, people.look_up(uow, seat.id)):
             people.seat(uow, group, people.by_id(uow, seat.id), seat.name)
+            match.invited[seat.id] = match.players[seat.id].language
+    match.invited.pop(context.user, None)
     if match.game.is_present(context.user) or len(match.game.seats) < match.game.options.seats:
         _ask_for_seat(context)
     else:
         people.stop_waiting(uow, group, context.user)
+
+
+def next_game(context: AnyContext) -> None:
+    _, person, name = context.words, context.person, typed(context.request.sender.name)
+    if not people.invite_to_next_game(context.uow, context.group, person):
+        raise BotRefusal(_("Too many people are waiting for the next game. Watch the group for its lobby."))
+    said = [_("🔔 {name}, I will message you when the next game opens.", name=name)]
+    buttons: Keyboard = ()
+    if not person.reachable:
+        said.append(_("First let me write to you: open our private chat, and press START at the bottom."))
+        buttons = ((Button(_("📲 Open the private chat"), url=private_chat(context.bot, "nextgame")),),)
+    if (game := context.group.live_game) and game.in_lobby and not game.is_present(person.id):
+        said.append(_("One is open right now: tap Join."))
+    context.send(TextMessage(text=" ".join(said), buttons=buttons, about=[person.id], essential=True))
+
+
+def _require_right_to_open(context: AnyContext) -> None:
+    refusal = context.words("Only an admin can open a game in this group. /nextgame tells you when one does.")
+    context.require_admin(unless=not context.group.settings.only_admins_open, refusal=refusal)
 
 
 def _finished_game(context: TapContext) -> Game:
@@ -64,10 +91,12 @@ def _finished_game(context: TapContext) -> Game:
 
 def join(context: AnyContext) -> None:
     _, already = context.words, context.game.seat(context.user)
-    if already and already.status in (Status.ACTIVE, Status.JOINING):
+    if already and already.ready:
         context.acknowledge(_("{name} is already in.", name=context.names(context.user)))
     elif _ask_for_seat(context):
         context.acknowledge(_seated(context))
+    elif context.game.break_until and not context.tap:
+        _offer_a_seat(context)
     elif not context.tap:
         # The lobby and the board say so for as long as it holds.
         context.match.show_board_again(context.user)
@@ -111,7 +140,7 @@ def start(context: AnyContext) -> None:
         context.play(moves.Start(context.user, deal(context.uow, context.group, game), birthdays))
         if match.game.round and match.game.round.judge in birthdays:
             match.birthday_judge = match.game.round.judge
-        context.toast(_("The game is on! Your turns come in our private chat."))
+        context.toast(_("The game is on! Play with My cards on the board, or in our private chat."))
 
 
 def add_stand_in(context: AnyContext) -> None:
@@ -147,6 +176,9 @@ def _show_game_in_progress(context: AnyContext, *, with_options: bool = False) -
     if match is None or (match.game.in_lobby and match.game.host is None and not match.waiting):
         return False
     _ = context.words
+    if match.game.break_until and context.tap is None:
+        _offer_a_seat(context)
+        return True
     again = context.tap is None or context.uow.now - match.board_asked_at >= BOARD_AGAIN_AFTER
     if again:
         match.show_board_again(context.user)
@@ -163,6 +195,14 @@ def _show_game_in_progress(context: AnyContext, *, with_options: bool = False) -
             else _("A game is already on, further down.")
         )
     return True
+
+
+def _offer_a_seat(context: AnyContext) -> None:
+    """During the break there is no board to show."""
+    _ = context.words
+    join = context.game_claim.button(_("✋ Join"), "join")
+    text = _("A game is on, and its next round starts in a moment. Tap Join to play in it.")
+    context.send(TextMessage(text=text, buttons=((join,),), stands_for=context.this_step))
 
 
 def _ask_for_seat(context: AnyContext) -> bool:

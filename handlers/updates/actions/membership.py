@@ -59,7 +59,7 @@ def member_joined(context: EventContext) -> None:
 def welcome(context: AnyContext) -> None:
     _ = context.words
     context.group.welcomed_at = context.uow.now
-    context.reply(guides.welcome(_), ((NO_GAME.button(_("🎲 New game"), "new"),),))
+    context.reply(guides.welcome(_), ((NO_GAME.button(_("🎲 New game"), "new", style="primary"),),))
 
 
 def greet(context: CommandContext) -> None:

@@ -1,32 +1,26 @@
-"""The board's Menu: a private message with buttons for the commands that someone may use."""
+"""The board's Menu: buttons for the commands that someone may use, shown to them alone."""
 
 from core.play import rights
 from core.refusals import Reason, RulesRefusal
-from handlers.buttons import private_chat
 from handlers.games import people
-from handlers.storage.outbox import TextMessage
-from handlers.updates.actions import control, lobby
+from handlers.updates.actions import control, lobby, playing
 from handlers.updates.context import AnyContext, TapContext
 from handlers.views.names import group_title
 from handlers.views.text import rows
-from handlers.views.words import Words, words
+from handlers.views.words import Words
 from infra.telegram.messages import Message
 
 CONFIRMED = "yes"
 
 
-def send(context: TapContext) -> None:
-    person = context.person
-    if not person.reachable:
-        context.open_link(private_chat(context.bot, "menu"))
-        return
-    menu = _menu(context, words(person.language))
-    people.link(context.uow, context.group, person)
-    context.send_in_private(TextMessage(text=menu.text, buttons=menu.buttons, stands_for=context.this_game))
-    context.toast(context.words("The menu is in our private chat."))
+def in_the_group(context: TapContext) -> None:
+    menu = _menu(context, context.own_words)
+    if context.user not in context.match.players:  # In case it has to open in private.
+        people.link(context.uow, context.group, context.person)
+    context.show_menu_in_the_group(menu.text, menu.buttons)
 
 
-def show(context: TapContext) -> None:
+def show(context: AnyContext) -> None:
     context.show(_menu(context, context.words), context.this_game)
 
 
@@ -34,7 +28,7 @@ def skip(context: TapContext) -> None:
     _, current = context.words, control.require_right_to_skip(context)
     if (context.claim.round, context.request.argument) == (current.number, current.phase.name):
         control.skip_phase(context, current)
-    elif context.private:
+    elif context.unseen:
         context.toast(_("That turn is over. Tap Skip again to skip the one that is on now."), alert=True)
     else:
         raise RulesRefusal(Reason.TURN_OVER)
@@ -51,9 +45,20 @@ def resume(context: TapContext) -> None:
     _redraw(context)
 
 
+def lock(context: TapContext) -> None:
+    control.lock(context)
+    _redraw(context)
+
+
+def my_turn(context: TapContext) -> None:
+    (playing.resend_turn if context.private else playing.my_cards)(context)
+
+
 def leave(context: TapContext) -> None:
     _, group = context.words, group_title(context.words, context.group.title)
-    if context.request.argument == CONFIRMED:
+    if not context.unseen:  # The lobby's, where leaving loses nothing.
+        lobby.leave(context)
+    elif context.request.argument == CONFIRMED:
         lobby.leave(context)
         context.show(Message(_("🚪 You left the game in {group}.", group=group)))
     elif context.game.is_present(context.user):
@@ -74,12 +79,15 @@ def end(context: TapContext) -> None:
 
 def _confirm(context: TapContext, question: str, yes: str) -> None:
     claim, cancel = context.game_claim, context.words("✖️ Cancel")
-    buttons = (claim.button(yes, context.request.verb, CONFIRMED),), (claim.button(cancel, "menu"),)
+    buttons = (
+        (claim.button(yes, context.request.verb, CONFIRMED, style="danger"),),
+        (claim.button(cancel, "menu"),),
+    )
     context.show(Message(question, buttons), context.this_game)
 
 
 def _redraw(context: TapContext) -> None:
-    if context.private and context.group.live_game:
+    if context.unseen and context.group.live_game:
         show(context)
 
 
@@ -98,7 +106,8 @@ def _menu(context: AnyContext, _: Words) -> Message:
     elif in_charge:
         choices.append(claim.button(_("⏸ Pause"), "pause"))
     if in_charge:
-        choices.append(claim.button(_("👢 Kick"), "kick"))
+        locking = (_("🔓 Unlock table"), "unlock") if game.locked else (_("🔒 Lock table"), "lock")
+        choices += [claim.button(*locking), claim.button(_("👢 Kick"), "kick")]
     if in_charge or rights.may_end(game, user, now):
-        choices.append(claim.button(_("🛑 End game"), "end"))
+        choices.append(claim.button(_("🛑 End game"), "end", style="danger"))
     return Message(_("📋 Menu for {group}", group=group_title(_, context.group.title)), rows(choices, 2))

@@ -1,15 +1,27 @@
 """The private chat outside a turn: /start, /hand, birthday, language and being forgotten."""
 
+import re
+
 from core.birthday import DAYS_IN_MONTH, Birthday
 from core.refusals import Reason, RulesRefusal
 from core.state.game import Status
-from handlers.buttons import NO_GAME, add_to_group
+from handlers.buttons import NO_GAME, Claim, add_to_group
 from handlers.games import groups, matches, people
 from handlers.storage.chats import Group
 from handlers.storage.outbox import ForgetJob
 from handlers.storage.repository import unless_unreadable
-from handlers.updates.actions.control import send_turn_again
-from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext, number
+from handlers.updates.actions import menu
+from handlers.updates.actions.playing import send_turn_again
+from handlers.updates.choosing import require_belonging
+from handlers.updates.context import (
+    MENU_PAYLOAD,
+    TURN_PAYLOAD,
+    AnyContext,
+    BotRefusal,
+    CommandContext,
+    TapContext,
+    number,
+)
 from handlers.updates.dates import read_birthday
 from handlers.views import guides, personal, reasons
 from handlers.views.names import group_title
@@ -19,7 +31,7 @@ from infra.telegram.messages import Button, Message
 
 
 def start(context: CommandContext) -> None:
-    """Seats them wherever they tapped Join. The payload is not trusted with anything."""
+    """Seats them wherever they tapped Join, or shows what the group could not. The payload is a claim."""
     _, person = context.words, context.person
     playing = people.playing_in(context.uow, person)
     asked = {
@@ -34,7 +46,15 @@ def start(context: CommandContext) -> None:
             context.reply(_take_seat(context, groups.by_id(context.uow, group_id), game_id))
     if asked:
         return
-    if context.request.text == "menu":
+    if (payload := context.request.text) == TURN_PAYLOAD:
+        resend_turns(context)
+    elif found := re.fullmatch(f"{MENU_PAYLOAD}(-[0-9]{{1,16}})", payload):
+        context.claim = Claim(int(found[1]), context.claim.game)
+        require_belonging(context)
+        menu.show(context)
+    elif payload == "nextgame":
+        context.reply(_("🔔 Now I can write to you, and tell you when the next game opens."))
+    elif payload == MENU_PAYLOAD:  # A link that the first release gave.
         context.reply(_("Now I can write to you. Tap Menu in your group again."))
     else:
         context.reply(
@@ -54,8 +74,11 @@ def _take_seat(context: AnyContext, group: Group, game_id: str) -> str:
         people.stop_waiting(context.uow, group, context.user)
         return f"{title}: {reasons.explain(_, refusal)}"
     if group.game and (seat := group.game.seat(context.user)) and seat.status is Status.JOINING:
-        return _("✅ You're in, from the next round! Your turns for {group} will come here.", group=title)
-    return _("✅ You're in! Your turns for {group} will come here.", group=title)
+        return _(
+            "✅ You're in, from the next round! Go back to {group} and play there, or right here.",
+            group=title,
+        )
+    return _("✅ You're in! Go back to {group} and play there, or right here.", group=title)
 
 
 def unblocked(context: AnyContext) -> None:
@@ -72,11 +95,7 @@ def resend_turns(context: AnyContext) -> None:
     if not playing:
         raise BotRefusal(_("You are not in a game. Tap Join in your group."))
     unblocked(context)
-    resent = [
-        group
-        for group in playing
-        if send_turn_again(matches.in_progress(group), context.user, context.uow.now)
-    ]
+    resent = [group for group in playing if send_turn_again(matches.in_progress(group), context.user)]
     if not resent:
         raise BotRefusal(_("It is not your turn. I will message you when it is."))
 
@@ -135,7 +154,7 @@ def choose_birthday(context: TapContext) -> None:
 def offer_to_forget(context: AnyContext) -> None:
     _ = context.words
     choices = (
-        NO_GAME.button(_("🗑 Yes, forget me"), "forget", "yes"),
+        NO_GAME.button(_("🗑 Yes, forget me"), "forget", "yes", style="danger"),
         NO_GAME.button(_("✖️ Cancel"), "forget", "no"),
     )
     context.reply(

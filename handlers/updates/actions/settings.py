@@ -2,15 +2,14 @@
 
 from core import moves
 from core.refusals import Reason, RulesRefusal
-from core.state.options import MAX_TARGET, MIN_TARGET, HouseRule, Options, Pace
+from core.state.options import MAX_TARGET, MIN_TARGET, Break, HouseRule, Options, Pace
 from handlers.buttons import Claim
 from handlers.games import matches
 from handlers.storage.outbox import TextMessage
 from handlers.storage.period import Period
 from handlers.updates.context import AnyContext, BotRefusal, TapContext, number
-from handlers.views import settings as view
 from handlers.views.options import decks_for, rules_for
-from handlers.views.settings import DEFAULTS, LOBBY
+from handlers.views.settings import DEFAULTS, GROUP_PAGES, LOBBY, PAGE_OF, SUMMARY, Panel
 from handlers.views.words import languages
 from infra.telegram.messages import Message
 
@@ -24,8 +23,14 @@ def show_lobby(context: AnyContext) -> None:
     _open(context, LOBBY)
 
 
-def show_defaults(context: AnyContext) -> None:
-    _open(context, DEFAULTS)
+def show_language(context: AnyContext) -> None:
+    _open(context, DEFAULTS, "language")
+
+
+def odds_for_even(context: TapContext) -> None:
+    """The lobby's own button."""
+    context.play(moves.Configure(_authorised(context, LOBBY).with_rule(HouseRule.ODDS_FOR_EVEN)))
+    context.toast(context.words("Saved."))
 
 
 def change(context: TapContext) -> None:
@@ -33,23 +38,22 @@ def change(context: TapContext) -> None:
     scope, setting, value = [*context.request.argument.split(".", 2), "", ""][:3]
     options = _authorised(context, scope)
     if setting == "done":
-        context.show(Message(view.summary(context.words, scope, options)))
+        context.show(Message(_panel(context, scope).summary()))
         return
-    if scope == DEFAULTS and setting.removeprefix("no-") in ("language", "family", "strict"):
-        _change_group(context, setting, value)
-    elif setting != "show":
-        options = _changed(context, options, setting, value)
-        if scope == LOBBY:
-            context.play(moves.Configure(options))
-        else:
-            group.settings.defaults = options
+    page = value if setting == "show" else PAGE_OF.get(setting.removeprefix("no-"), SUMMARY)
     if setting != "show":
+        if scope == LOBBY:
+            context.play(moves.Configure(_changed(context, options, setting, value)))
+        elif page in GROUP_PAGES:
+            _change_group(context, setting, value)
+        else:
+            group.settings.defaults = _changed(context, options, setting, value)
         context.toast(context.words("Saved."))  # The panel may have to wait for the group's allowance.
-    context.show(_panel(context, scope), _period(context, scope))
+    context.show(_panel(context, scope).page(page), _period(context, scope))
 
 
-def _open(context: AnyContext, scope: str) -> None:
-    panel = _panel(context, scope)
+def _open(context: AnyContext, scope: str, page: str = SUMMARY) -> None:
+    panel = _panel(context, scope).page(page)
     context.send(TextMessage(text=panel.text, buttons=panel.buttons, stands_for=_period(context, scope)))
 
 
@@ -57,10 +61,10 @@ def _period(context: AnyContext, scope: str) -> Period | None:
     return context.this_step if scope == LOBBY else None
 
 
-def _panel(context: AnyContext, scope: str) -> Message:
+def _panel(context: AnyContext, scope: str) -> Panel:
     group, options = context.group, _authorised(context, scope)
     claim = Claim(group.id, group.game.id if group.game and group.game.in_lobby else "")
-    return view.panel(context.words, claim, group.settings, scope, options)
+    return Panel(context.words, claim, group.settings, scope, options)
 
 
 def _authorised(context: AnyContext, scope: str) -> Options:
@@ -89,8 +93,9 @@ def _changed(context: AnyContext, options: Options, setting: str, value: str) ->
         case "pace" if value in list(Pace):
             return options.model_copy(update={"pace": Pace(value)})
         case "rule" if value in rules_for(group.settings):
-            rules = tuple(rule for rule in HouseRule if (wanted if rule == value else rule in options.rules))
-            return options.model_copy(update={"rules": rules})
+            return options.with_rule(HouseRule(value), on=wanted)
+        case "break" if value in list(Break):
+            return options.model_copy(update={"break_length": Break(value)})
         case "deck" if value in decks_for(group.settings):
             decks = tuple(
                 deck
@@ -110,6 +115,8 @@ def _change_group(context: AnyContext, setting: str, value: str) -> None:
             group.settings.language = value
         case "strict" | "no-strict":
             group.settings.only_admins_add = setting == "strict"
+        case "admins-open" | "no-admins-open":
+            group.settings.only_admins_open = setting == "admins-open"
         case "family":
             _make_family_only(context)
         case "no-family":

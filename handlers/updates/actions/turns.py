@@ -1,8 +1,10 @@
 """The buttons of a turn. This is the hot path: one read, one write, one wake."""
 
 from core import moves
+from core.play.turns import current_round
 from core.refusals import Reason, RulesRefusal
-from core.state.round import PhaseName, Side
+from core.state.round import PhaseName, Side, Voting
+from handlers.games import audience
 from handlers.storage.requests import Tap
 from handlers.updates.context import Action, BotRefusal, TapContext, number
 
@@ -26,7 +28,9 @@ def pick(context: TapContext) -> None:
     else:
         move = moves.Pick(context.user, context.claim.round, PICKING[request.verb], number(request.argument))
     _play(context, move)
-    context.toast(context.words("Got it."))
+    _, game = context.words, context.group.live_game
+    half_done = game and 0 < len(game.picks(context.user)) < game.options.cards_a_side
+    context.toast(_("Got it. Now the second.") if half_done else _("Got it."))
 
 
 def take_back(context: TapContext) -> None:
@@ -47,14 +51,40 @@ def vote(context: TapContext) -> None:
     _, request = context.words, context.request
     if request.argument not in VOTES:
         raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+    side, doubled = VOTES[request.argument]
+    if not context.private and not _has_a_vote(context):
+        _vote_with_the_audience(context, side)
+        return
     match = context.group.match
     player = match.players.get(context.user) if match else None
     overtaken = player is not None and 0 < player.last_tap - request.update < UPDATE_IDS_RESTART
-    side, doubled = VOTES[request.argument]
     _play(context, moves.CastVote(context.user, context.claim.round, side, doubled))
     if overtaken:
         raise BotRefusal(_("A later tap of yours got here first."))
     context.toast(_("Your vote: {choice}", choice=side + (" ×2" if doubled else "")))
+
+
+def _has_a_vote(context: TapContext) -> bool:
+    if not context.claim.game:
+        raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+    current = current_round(context.game, context.claim.round)
+    if not isinstance(current.phase, Voting):
+        raise RulesRefusal(Reason.NOT_VOTING)
+    if context.user == current.judge and context.user not in context.game.on_turn():
+        raise BotRefusal(
+            context.words("You are the judge, so you do not vote. Sit back and watch them suffer.")
+        )
+    return context.user in context.game.on_turn()
+
+
+def _vote_with_the_audience(context: TapContext, side: Side) -> None:
+    _, game = context.words, context.game
+    audience.vote(context.uow, context.group, game, context.claim.round, context.user, side)
+    said = _("You voted {side} with the audience. The reveal will show its count.", side=side)
+    if (seat := game.seat(context.user)) and seat.present and not seat.ready:
+        context.toast(f"{said} {_('You are away: tap Join to play again.')}", alert=True)
+    else:
+        context.toast(said)
 
 
 def _play(context: TapContext, move: moves.Turn) -> None:
@@ -64,7 +94,13 @@ def _play(context: TapContext, move: moves.Turn) -> None:
     changed, player = context.play(move), match.players[context.user]
     player.prompted_at = None
     if changed:
-        player.last_tap, player.last_tap_at = context.request.update, context.uow.now
+        player.last_tap, player.played_in_group = context.request.update, not context.private
+        if context.private:
+            player.last_tap_at = context.uow.now
+        elif not isinstance(
+            move, moves.CastVote
+        ):  # The vote's board may be the next thing under their finger.
+            match.tapped_at = context.uow.now
 
 
 BUTTONS: dict[str, Action[Tap]] = {

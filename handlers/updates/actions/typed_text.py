@@ -7,7 +7,7 @@ from handlers.storage.chats import Group
 from handlers.storage.match import Match
 from handlers.storage.requests import Tap
 from handlers.updates import deferring, quotes
-from handlers.updates.actions import lobby, questions, turns
+from handlers.updates.actions import lobby, playing, questions, turns
 from handlers.updates.context import Action, BotRefusal, CommandContext, TextContext, as_command
 from handlers.updates.labels import as_label, looks_like_a_move, may_tell_a_vote
 from handlers.views.board import board_key
@@ -20,7 +20,12 @@ BARE_COMMANDS = {name: name for name in ("help", "rules", "score", "hand", "stat
     "menu": "help"
 }
 """Words that are understood without their slash. None of them changes a game."""
-TYPABLE: dict[str, Action[Tap]] = {**turns.BUTTONS, "ask": questions.prompt, "back": lobby.come_back}
+TYPABLE: dict[str, Action[Tap]] = {
+    **turns.BUTTONS,
+    "ask": questions.prompt,
+    "back": lobby.come_back,
+    "next": playing.next_round,
+}
 BACKING_OUT = later("cancel, never mind, nvm, no, nothing, stop, oops, forget it")
 PROMPT_STANDS_FOR = 300
 """Seconds. After that, only a reply to the prompt is taken as the question."""
@@ -35,7 +40,7 @@ def in_the_group(context: TextContext) -> CommandContext | None:
     game = context.group.live_game
     if not (context.request.text and game and game.round and questions.open_to(context, context.group)):
         return None
-    on_the_board = quotes.screen_quoted(context, context.group) == board_key(game.id, game.round.number)
+    on_the_board = quotes.screen_quoted(context, context.group) == board_key(game.id, game.round.number, "v")
     return as_command(context, "answer") if on_the_board else None
 
 

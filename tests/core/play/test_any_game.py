@@ -10,7 +10,7 @@ from core import moves
 from core.play import clock
 from core.refusals import RulesRefusal
 from core.state.game import HAND, Ending, Game, Status, cards_needed, is_stand_in
-from core.state.options import Pace
+from core.state.options import Break, Pace
 from tests.core.chance import examples, new_tables
 from tests.support.games import GameDriver, every_card
 
@@ -72,7 +72,7 @@ class CheckedTable(GameDriver):
             assert self.awaited
             assert not any(map(is_stand_in, self.awaited))
             assert (game.round.wait.deadline is None) == (game.options.pace is Pace.UNTIMED)
-        elif not game.ending:
+        elif not game.ending and not game.break_until:
             ready = [seat.id for seat in game.seats if seat.status in (Status.ACTIVE, Status.JOINING)]
             assert len(ready) < 3 or all(map(is_stand_in, ready))
 
@@ -84,8 +84,9 @@ def in_a_round(machine):
 class AnyGame(RuleBasedStateMachine):
     table = None
 
-    @initialize(table=new_tables(sizes=(3, 4, 5, 16)))
-    def start(self, table):
+    @initialize(table=new_tables(sizes=(3, 4, 5, 16)), break_length=st.sampled_from(Break))
+    def start(self, table, break_length):
+        table.game.options = table.game.options.model_copy(update={"break_length": break_length})
         self.table = CheckedTable(table.game)
         self.table.reveals = table.reveals
 
@@ -131,6 +132,10 @@ class AnyGame(RuleBasedStateMachine):
     def pause_or_resume(self, move):
         self.table.do(move)
 
+    @rule(who=PEOPLE, locked=st.booleans())
+    def end_the_break_and_lock(self, who, locked):
+        self.table.do(moves.EndBreak(who, self.table.game.rounds_played)).do(moves.Lock(locked))
+
     @precondition(in_a_round)
     @rule(delay=st.sampled_from([None, 5, 10_000]))
     def skip_or_delay(self, delay):
@@ -148,8 +153,8 @@ class AnyGame(RuleBasedStateMachine):
     def teardown(self):
         """Time alone leads to a pause or an end, and from a pause to an end."""
         if table := self.table:
-            for _ in range(2 * SILENT_PHASES):  # A reminder and a deadline for each.
-                if clock.is_running(table.game):
+            for _ in range(3 * SILENT_PHASES):  # A reminder, a deadline and perhaps a break for each.
+                if clock.is_running(table.game) or (table.game.break_until and not table.game.paused_at):
                     table.wait_for_alarm()
             assert not clock.is_running(table.game)
             assert table.game.ending or table.wait_for_alarm().game.ending is Ending.IDLE

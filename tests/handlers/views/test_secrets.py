@@ -17,6 +17,7 @@ from handlers.games.drawing import game_view, screens_of
 from handlers.services import Services
 from handlers.storage.chats import Group
 from handlers.storage.identity import Identity
+from handlers.storage.ledger import Ledger
 from handlers.storage.match import Match, Player
 from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views import finale, reveal
@@ -29,7 +30,7 @@ GROUP = -1000
 
 def stored(game):
     """A unit of work that has the game in it, and its group."""
-    services = Services(SimpleNamespace(get=lambda *_: None), None, lambda: NOON)
+    services = Services(SimpleNamespace(get=lambda *_: None, query=lambda *_: []), None, lambda: NOON)
     players = {seat.id: Player(language="en") for seat in game.seats if seat.id > 0}
     uow = UnitOfWork(services)
     uow.identity.replace(Identity(id=1, username="poison_bot"))
@@ -40,7 +41,7 @@ def stored(game):
 
 def chats(game):
     found = {}
-    for screen in screens_of(*stored(game)):
+    for screen in screens_of(*stored(game), Ledger()):
         found.setdefault(screen.destination.id, []).append(screen)
     return found
 

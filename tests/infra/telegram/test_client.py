@@ -48,14 +48,14 @@ async def test_a_change_that_is_already_made_counts_as_done(client, group):
         await client.edit(group.id, sent, LOBBY)
     assert len(group.last.buttons) == 2
     for _ in range(2):
-        await client.remove(group.id, sent, "⌛")
+        await client.remove(group.id, [sent], "⌛")
     assert group.bot_messages == []
 
 
 async def test_a_message_too_old_to_delete_loses_its_text_and_buttons(client, group):
     sent = await client.send(group.id, LOBBY)
     group.last.at -= 48 * 3600
-    await client.remove(group.id, sent, "⌛")
+    await client.remove(group.id, [sent], "⌛")
     assert (group.last.text, group.last.buttons) == ("⌛", [])
 
 
@@ -76,7 +76,7 @@ async def test_an_exception_of_our_own_is_no_outage_and_holds_no_token(
 async def test_a_deleted_message_cannot_be_edited_and_needs_no_removing(client, group):
     sent = await client.send(group.id, LOBBY)
     group.last.deleted = True
-    await client.remove(group.id, sent, "⌛")
+    await client.remove(group.id, [sent], "⌛")
     with pytest.raises(errors.MessageGone):
         await client.edit(group.id, sent, HELLO)
 

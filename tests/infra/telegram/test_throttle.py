@@ -72,6 +72,6 @@ async def test_a_failed_call_gives_its_ticket_back(telegram, messenger, clock):
     telegram.faults.add(Fault("500"), times=CALLS_A_SECOND)
     for _ in range(CALLS_A_SECOND):
         with pytest.raises(TryAgain):
-            await messenger.remove(1, 1, "⌛")
+            await messenger.remove(1, [1], "⌛")
     clock.skip(1)
     assert len(await asyncio.wait_for(greet(telegram, messenger, CALLS_A_SECOND), 20)) == CALLS_A_SECOND

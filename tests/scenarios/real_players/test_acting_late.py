@@ -29,7 +29,7 @@ def test_a_double_tap_does_not_answer_the_question_that_it_opens(party, label):
 
 
 def test_a_double_tap_on_a_setting_changes_it_once(party):
-    panel = party.open().say(party.host, "/settings")
+    panel = party.page_with(party.host, "Super Judge", party.open().say(party.host, "/settings"))
     party.double_tap(party.host, "Super Judge", panel)
     assert party.game.options.rules == ("super-judge",)
 

@@ -1,9 +1,11 @@
 """What the bot says is true when it is read."""
 
+import re
+
 import pytest
 
 from handlers.updates.routes import COMMANDS
-from tests.support.party import NAMES, Party
+from tests.support.party import NAMES, Party, counts_down_to
 
 
 def showing(chat, text):
@@ -21,14 +23,15 @@ def test_after_a_resume_the_turn_has_the_time_that_it_shows(world, party):
     assert "⏳" not in party.turn(party.judge).text
     party.host.say(party.chat, "/resume")
     world.settle()
-    assert "90\u00a0s" in party.turn(party.judge).text
+    assert counts_down_to(party.turn(party.judge)) == party.game.round.wait.deadline
     assert seconds_left(party) == pytest.approx(90, abs=1)
 
 
 def test_a_turn_that_is_sent_again_shows_the_time_that_is_left(world, party):
     party.start()
     world.wait(seconds_left(party) - 20)
-    assert "20\u00a0s" in party.tell(party.judge, "/hand").text
+    began = world.time
+    assert counts_down_to(party.tell(party.judge, "/hand")) == pytest.approx(began + 20)
 
 
 def test_there_is_one_pause_notice_and_it_goes_when_play_resumes(party):
@@ -122,7 +125,7 @@ def test_the_lobbys_settings_go_at_the_start_and_the_groups_stay(party):
 
 def test_menus_and_their_questions_last_until_the_game_ends_and_what_was_done_stays(party):
     party.start().chat.add(watcher := party.newcomer("Zed"))
-    menus = [party.menu(person) for person in [*party.people, watcher]]
+    menus = [party.private_menu(person) for person in [*party.people, watcher]]
     party.tap(party.people[2], "Leave", menus[2])
     party.tap(party.host, "End game", menus[1])
     menus.append(party.say(party.host, "/kick"))
@@ -198,7 +201,7 @@ def test_a_host_who_is_left_behind_at_the_start_is_told_in_the_group(world, part
         party.tap(person, "Join")
     party.tap(party.admin, "Start")
     party.tap(party.admin, "Start anyway")
-    assert opener.id in party.chat.find("Zed has no seat yet").notified
+    assert party.chat.find("Zed has no seat yet").marked("text_mention")[0] == "Zed"
     assert showing(party.person(party.game.host).chat, "you are now the host")
 
 
@@ -223,7 +226,7 @@ def test_a_leaver_is_marked_and_last_wherever_there_are_standings(world):
     party = Party(world, 5).start().play_until("v")
     party.say(leaver := party.pickers[0], "/leave")
     reveal = party.vote("A", "A", "B")
-    assert reveal.text.splitlines()[-1].startswith(f"{leaver.name} (left)")
+    assert re.search(rf"🏁.* · {leaver.name} \(left\)\s\d\n", reveal.text.replace("\u00a0", " "))
     assert f"{leaver.name} (left)" in party.say(party.admin, "/score").text.splitlines()[-1]
 
 
