@@ -11,7 +11,7 @@ from handlers.storage.ledger import Ledger
 from handlers.storage.outbox import GameMessage, OutboxMessage, TextMessage
 from handlers.storage.record import Unreadable
 from handlers.storage.unit_of_work import UnitOfWork
-from handlers.views import finale, reveal
+from handlers.views import finale, race, reveal
 from handlers.views.text import split
 from handlers.views.words import words
 from infra.telegram.messages import Message, Upload
@@ -63,13 +63,15 @@ def _about_game(
     reveals = [each.reveal for each in uow.finished_rounds.all_readable(group.lane, game.id)]
     if item.kind == "finale":
         return finale.finale(view, reveals)
-    from infra.chart.race import race_chart  # Pillow is slow to import, and needed once a game.
+    # Pillow is slow to import, and needed once a game.
+    from infra.chart.lettering import known_by_number
+    from infra.chart.race import race_chart
 
-    race = finale.race(view, reveals)
-    if not race:
+    racers = race.racers(view, reveals)
+    if not racers:
         return []
-    picture = Upload("race.png", race_chart(race, game.options.target), photo=True)
-    return [Message(finale.chart_caption(view), upload=picture)]
+    picture = Upload("race.png", race_chart(racers, game.options.target), photo=True)
+    return [Message(race.caption(view, known_by_number(racers)), upload=picture)]
 
 
 def _game(uow: UnitOfWork, group: Group, game_id: str) -> Game:

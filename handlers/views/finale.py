@@ -1,19 +1,26 @@
-"""The standings, and the end of a game: its winner, score sheet, awards and chart."""
+"""The standings, and the message that ends a game: its winner, awards and score sheet."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 from core.awards import Award, Title, awards, best_split
 from core.state.game import Ending
 from core.state.reveal import Reveal
 from core.visibility import PublicSeat
+from handlers.views import score_sheet
 from handlers.views.game_view import GameView
-from handlers.views.text import bold, length, lines, paragraphs, signed, split
+from handlers.views.text import bold, expandable, lines, paragraphs, split
 from handlers.views.words import Words
-from infra.telegram.messages import MAX_CAPTION, Message
+from infra.telegram.messages import Message
 
-ROUNDS_A_GROUP = 5
-ROUNDS_A_LINE = 100
+SMALL_TABLE = 8
+"""Up to this many players are all listed without a tap, and their ending is always one message."""
+PODIUM = 3
+MOST_LISTED = 32
+"""Only leavers make a longer list. The score sheet has them all."""
+OPEN_LINES = 10
+"""What a phone has room for between the winner's line and the closed quotes."""
+LINES_AN_AWARD = 2
+LINES_A_QUOTE = 3
 
 
 def ranked(view: GameView) -> list[PublicSeat]:
@@ -41,42 +48,34 @@ def finale(view: GameView, reveals: Sequence[Reveal]) -> list[Message]:
     _ = view.words
     if not view.game.started:
         return split(outcome(_, view), ((view.claim().button(_("🎲 New game"), "new"),),))
-    text = paragraphs(
+    rematch = ((view.claim().button(_("🔁 Rematch"), "rematch"),),)
+    summary, seats = _summary(_, view, reveals), ranked(view)
+    if not reveals:
+        return split(summary, rematch)
+    layouts = [score_sheet.ROOMY, score_sheet.TIGHT]
+    if sum(seat.present for seat in seats) <= SMALL_TABLE:
+        layouts += score_sheet.SUMMED
+    for layout in layouts:
+        messages = split(paragraphs(summary, score_sheet.sheet(view, seats, reveals, layout)), rematch)
+        if len(messages) == 1:
+            return messages
+    # The sheet goes first, so that the winner and Rematch are what stays on screen.
+    pages = [message for page in score_sheet.pages(view, seats, reveals) for message in split(page)]
+    return [*pages, *split(summary, rematch)]
+
+
+def _summary(_: Words, view: GameView, reveals: Sequence[Reveal]) -> str:
+    """The outcome, and as much as leaves it on a phone's screen. The rest is a tap away."""
+    rows = standings(_, view).split("\n")
+    listed = len(rows) if len(rows) <= SMALL_TABLE else PODIUM
+    others = rows[listed:MOST_LISTED] + ["…"] * (len(rows) > MOST_LISTED)
+    given = [_award(_, view, award) for award in awards(reveals)]
+    shown = (OPEN_LINES - listed - LINES_A_QUOTE * bool(others)) // LINES_AN_AWARD
+    return paragraphs(
         outcome(_, view),
-        standings(_, view),
-        lines(*(_award(_, view, award) for award in awards(reveals))),
-        _best_split(_, view, reveals),
-        _score_sheet(_, view, reveals) if reveals else None,
+        lines(*rows[:listed], expandable(lines(*others))),
+        lines(*given[:shown], expandable(paragraphs(lines(*given[shown:]), _best_split(_, view, reveals)))),
     )
-    return split(text, ((view.claim().button(_("🔁 Rematch"), "rematch"),),))
-
-
-def race(view: GameView, reveals: Sequence[Reveal]) -> list[list[int]]:
-    """Each ranked player's running total."""
-    return [[0, *accumulate(reveal.result.points_of(seat.id) for reveal in reveals)] for seat in ranked(view)]
-
-
-def chart_caption(view: GameView) -> str:
-    caption = view.words("📈 <b>The race</b>, round by round")
-    for number, seat in enumerate(ranked(view), 1):
-        gap = "\n" if number == 1 else "\u00a0· "
-        longer = f"{caption}{gap}<b>{number}</b>\u00a0{view.name_and_state(view.words, seat)}"
-        if length(longer) > MAX_CAPTION - 2:
-            return caption + "\n…"
-        caption = longer
-    return caption
-
-
-def _score_sheet(_: Words, view: GameView, reveals: Sequence[Reveal]) -> str:
-    sheet = [_("📝 <b>Score sheet</b>, round by round")]
-    for seat in ranked(view):
-        cells = [signed(reveal.result.points_of(seat.id)).rjust(2) for reveal in reveals]
-        for start in range(0, len(cells), ROUNDS_A_LINE):
-            starts = range(start, min(start + ROUNDS_A_LINE, len(cells)), ROUNDS_A_GROUP)
-            # No-break spaces keep each five rounds together when a phone wraps the line.
-            fives = ["\u00a0".join(cells[at : at + ROUNDS_A_GROUP]).replace(" ", "\u00a0") for at in starts]
-            sheet.append(f"<code>{' │ '.join(fives)}</code> {view.name_and_state(_, seat)}")
-    return lines(*sheet)
 
 
 def _award(_: Words, view: GameView, award: Award) -> str:

@@ -1,13 +1,14 @@
-"""Smooth lines, markers and figures on a dark ground, by Pillow."""
+"""Smooth lines, markers and text on a dark ground, by Pillow."""
 
 import io
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
+
+from infra.chart.lettering import font
 
 Point = tuple[float, float]
 
@@ -17,7 +18,10 @@ OVERSAMPLING = 2  # Pillow does not smooth lines, so they are drawn larger and r
 SCALE = PIXELS * OVERSAMPLING
 
 PAPER = "#17122b"
-PANEL = "#221b3d"
+PANEL = "#251d43"
+MUTED = "#aaa2cc"
+INK = "#f6f3ff"
+GOLD = "#ffd866"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +55,11 @@ class Pen:
     def box(self, x: float, y: float, side: float, colour: str) -> None:
         self._draw.rectangle([value * SCALE for value in (x, y, x + side, y + side)], colour)
 
-    def panel(self, *corners: float) -> None:
-        self._draw.rounded_rectangle([round(value * SCALE) for value in corners], 7 * SCALE, PANEL)
+    def panel(self, corners: Sequence[float], radius: float = 7, colour: str = PANEL) -> None:
+        self._draw.rounded_rectangle([round(value * SCALE) for value in corners], radius * SCALE, colour)
+
+    def shape(self, corners: Sequence[Point], colour: str) -> None:
+        self._draw.polygon([(x * SCALE, y * SCALE) for x, y in corners], colour)
 
     def marker(self, centre: Point, radius: float, style: Style, *, flipped: bool) -> None:
         for size, colour in ((radius + 1, PAPER), (radius, style.colour)):
@@ -67,22 +74,31 @@ class Pen:
         self.text(centre, number, radius * 1.3, PAPER, bold=True)
 
     def text(
-        self, at: Point, number: int, size: float, colour: str, anchor: str = "mm", *, bold: bool = False
-    ) -> None:
-        font, stroke = _font(round(size * SCALE)), SCALE // 3 if bold else 1
-        self._draw.text(
-            (at[0] * SCALE, at[1] * SCALE), str(number), colour, font, anchor, stroke_width=stroke
-        )
+        self,
+        at: Point,
+        text: str | int,
+        size: float,
+        colour: str,
+        anchor: str = "mm",
+        *,
+        bold: bool = False,
+        room: float = WIDTH,
+    ) -> float:
+        """Gives its width. What is wider than the room is narrowed, and then made smaller, but never cut."""
+        text, pixels = str(text), round(size * SCALE)
+        face = font(pixels, bold=bold)
+        if face.getlength(text) > room * SCALE:
+            face = font(pixels, bold=bold, narrow=True)
+        while (width := face.getlength(text) / SCALE) > room and pixels > 1:
+            pixels = max(1, int(pixels * room / width))
+            face = font(pixels, bold=bold, narrow=True)
+        self._draw.text((at[0] * SCALE, at[1] * SCALE), text, colour, face, anchor)
+        return width
 
     def png(self) -> bytes:
         content = io.BytesIO()
         self._image.reduce(OVERSAMPLING).save(content, "PNG", compress_level=3)
         return content.getvalue()
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
 
 
 def _dashed(path: Sequence[Point], on: float, off: float) -> list[tuple[Point, Point]]:

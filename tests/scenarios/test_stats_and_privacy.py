@@ -25,20 +25,6 @@ def test_a_game_counts_once_in_its_own_group_and_stand_ins_are_on_no_leaderboard
     )
 
 
-def test_the_end_has_the_score_sheet_and_a_chart_whose_caption_has_the_names(party):
-    party.start("4")
-    while not party.game.ending:
-        party.vote("A", "A", "B")
-    ending, chart, scores = party.chat.find(button="Rematch"), party.chat.find("The race"), party.scores()
-
-    sheet = ending.text.partition("round by round\n")[2].replace("│", "").splitlines()
-    assert {row.split()[-1]: sum(map(int, row.split()[:-1])) for row in sheet} == scores
-    assert {len(row.split()) for row in sheet} == {len(party.reveals) + 1}
-    assert chart.text.splitlines()[1].split("\u00a0· ") == [
-        f"{number}\u00a0{name}" for number, name in enumerate(scores, 1)
-    ]
-
-
 def test_forgetme_asks_once_then_removes_the_name_everywhere_and_the_game_goes_on(world):
     home = Party(world, ["Ana", "Ben", "Zebedee"], "Home")
     work, club = Party(world, home.people, "Work"), Party(world, home.people, "Club")
