@@ -47,7 +47,7 @@ def outcome(_: Words, view: GameView) -> str:
 def finale(view: GameView, reveals: Sequence[Reveal]) -> list[Message]:
     _ = view.words
     if not view.game.started:
-        return split(outcome(_, view), ((view.claim().button(_("🎲 New game"), "new"),),))
+        return split(outcome(_, view), ((view.claim().button(_("🎲 New game"), "new", style="primary"),),))
     rematch = ((view.claim().button(_("🔁 Rematch"), "rematch"),),)
     summary, seats = _summary(_, view, reveals), ranked(view)
     if not reveals:

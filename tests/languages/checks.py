@@ -10,9 +10,9 @@ from telegram.constants import BotCommandLimit, BotDescriptionLimit
 
 from handlers.views.names import MAX_NAME
 from handlers.views.reasons import REASONS
-from infra.telegram.plain import length
 from infra.deckfiles.remarks import Wording
 from infra.telegram.messages import MAX_ANSWER
+from infra.telegram.plain import length
 from tests.languages.source import calls_in, keywords_of
 from tests.languages.update import form_count
 

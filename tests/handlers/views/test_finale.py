@@ -16,9 +16,10 @@ from core.visibility import public_game
 from handlers.views import race
 from handlers.views.finale import finale, ranked
 from handlers.views.game_view import GameView
-from handlers.views.text import length, plain
+from handlers.views.text import plain
 from infra.simulator.api.markup import MAX_ENTITIES, parse
 from infra.telegram.messages import MAX_CAPTION, MAX_TEXT
+from infra.telegram.plain import length
 
 PHONE = SimpleNamespace(columns=36, lines=26, closed_quote=3)
 """390 px by 650, less the bot's name, the time and a row of buttons."""

@@ -1,8 +1,9 @@
 import pytest
 
-from handlers.views.text import expandable, length, lines, paragraphs, plain, split
+from handlers.views.text import expandable, lines, paragraphs, plain, split
 from infra.simulator.api.markup import parse
 from infra.telegram.messages import MAX_TEXT
+from infra.telegram.plain import length
 
 
 def covered(messages, kind):
