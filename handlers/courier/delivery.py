@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
 from handlers.courier.calls import Call, Reconciler, retire
 from handlers.courier.ephemeral import Ephemerals
 from handlers.courier.forecast import ToCome, to_come
 from handlers.courier.lane import LaneState
-from handlers.courier.pacing import Pacer
+from handlers.courier.pacing import Pacer, Urgency
 from handlers.games.drawing import screens_of
 from handlers.storage.chats import ChatRecord, Group, Person
 from handlers.storage.keys import Destination, GroupChat
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 
 TIME_BUDGET = 20
 """Seconds after which a delivery starts no more calls, so that it ends before its function is stopped."""
+LATE = 5
+"""Seconds."""
 MAX_BACK_OFF = 60
 MAX_FAILURES = 1500
 """A day of failures at the longest back-off. After that only a player's move makes it try again."""
@@ -39,7 +42,7 @@ class Delivery:
         self._now, self._began = uow.services.now, uow.now
         expected = to_come(record, ledger) if isinstance(record, Group) else ToCome()
         self._pacer = Pacer(
-            ledger, expected, paced=uow.services.paced, in_play=bool(state.game and state.game.round)
+            ledger, expected, paced=uow.services.paced, in_play=bool(state.game and state.game.started)
         )
         self._pacer.tidy(uow.now)
         self._home = record.destination
@@ -55,8 +58,11 @@ class Delivery:
 
         wanted: dict[Destination, list[Screen]] = {self._home: []}
         if isinstance(record, Group):
+            # Someone who plays in the group gets a silent turn, and would miss it if the board were late.
+            board_is_late = self._is_behind(ledger.of(self._home))
             for screen in screens_of(uow, record, ledger):
-                wanted.setdefault(screen.destination, []).append(screen)
+                ringing = replace(screen, rings=True) if board_is_late and screen.awaited else screen
+                wanted.setdefault(screen.destination, []).append(ringing)
         skipped = self._set_aside_unreachable(record) if isinstance(record, Group) else set()
         self._ephemerals = Ephemerals(state, record, messenger) if isinstance(record, Group) else None
         self._chats = {
@@ -72,6 +78,11 @@ class Delivery:
             for chat in dict.fromkeys([*wanted, *ledger.destinations])
             if chat not in skipped
         }
+
+    def _is_behind(self, state: ChatLedger) -> bool:
+        return (
+            bool(state.failures) or self._pacer.free_at(self._home, state, Urgency.PHASE) > self._began + LATE
+        )
 
     def _language(self, record: ChatRecord, chat: Destination) -> str:
         if chat.id in self._players:

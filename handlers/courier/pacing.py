@@ -29,9 +29,9 @@ class Urgency(Enum):
     REVEAL = GROUP_CALLS_A_MINUTE
     PHASE = GROUP_CALLS_A_MINUTE - 1
     EPHEMERAL = GROUP_CALLS_A_MINUTE - 2
-    TIDYING = GROUP_CALLS_A_MINUTE - 3
+    REPLY = GROUP_CALLS_A_MINUTE - 3
+    TIDYING = GROUP_CALLS_A_MINUTE - 4
     """Deleting a stale message, or taking its button away."""
-    REPLY = GROUP_CALLS_A_MINUTE - 4
     SPARE = GROUP_CALLS_A_MINUTE - 5
     """Deleting a stale ephemeral message."""
     WAITING = GROUP_CALLS_A_MINUTE - 6

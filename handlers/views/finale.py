@@ -48,7 +48,7 @@ def finale(view: GameView, reveals: Sequence[Reveal]) -> list[Message]:
     _ = view.words
     if not view.game.started:
         return split(outcome(_, view), ((view.claim().button(_("🎲 New game"), "new", style="primary"),),))
-    rematch = ((view.claim().button(_("🔁 Rematch"), "rematch"),),)
+    rematch = ((view.claim().button(_("🔁 Rematch"), "rematch", style="success"),),)
     summary, seats = _summary(_, view, reveals), ranked(view)
     if not reveals:
         return split(summary, rematch)

@@ -10,11 +10,11 @@ from handlers.views.words import Words, later
 RULES = {
     HouseRule.ODDS_FOR_EVEN: (
         later("Odds for Even"),
-        later("With an odd number of pickers the judge votes too, but earns no point for the vote."),
+        later("With an odd number of voters the judge votes too, but earns no point for the vote."),
     ),
     HouseRule.SUPER_JUDGE: (
         later("Super Judge"),
-        later("On a split the judge gets 1 point for each picker in the minority."),
+        later("On a split the judge gets 1 point for each voter in the minority."),
     ),
     HouseRule.TWO_FOR_ONE: (
         later("Two-for-One"),
@@ -23,7 +23,7 @@ RULES = {
     HouseRule.LUCKY_DRAW: (later("Lucky Draw"), later("Card A always comes from the top of the deck.")),
     HouseRule.ONE_SHOT: (
         later("One Shot"),
-        later("A picker who alone disagrees with all the others drinks."),
+        later("A voter who alone disagrees with all the others drinks."),
     ),
     HouseRule.DRINK_UP: (later("Drink Up"), later("Whoever earns no point in a round drinks.")),
 }

@@ -6,10 +6,10 @@ from handlers.views.words import Words, later
 REASONS = {
     Reason.GAME_OVER: later("That game is over. /newgame opens another."),
     Reason.NOT_STARTED: later("The game has not started yet. Tap ▶️ Start in the lobby."),
-    Reason.ALREADY_STARTED: later("The game has already started."),
-    Reason.ROUND_OVER: later("That round is over."),
-    Reason.TURN_OVER: later("That turn is over."),
-    Reason.BREAK_OVER: later("That break is over."),
+    Reason.ALREADY_STARTED: later("The game has already started. Its board is further down."),
+    Reason.ROUND_OVER: later("That round is over. Scroll down to the latest message."),
+    Reason.TURN_OVER: later("That turn is over. Scroll down to the latest message."),
+    Reason.BREAK_OVER: later("That break is over. Scroll down to the latest message."),
     Reason.NOT_YOUR_BREAK: later(
         "Only the host or the next judge can cut the break short. It ends by itself."
     ),
@@ -28,15 +28,19 @@ REASONS = {
         "Those decks seat {seats}, and {players} have joined. Someone has to leave first."
     ),
     Reason.TOO_FEW_PLAYERS: later("The game needs at least {needed} players. A stand-in can fill a seat."),
-    Reason.TOO_FEW_CARDS: later("Too few cards: {seats} players need {needed}, and this game has {cards}."),
+    Reason.TOO_FEW_CARDS: later(
+        "Too few cards: {seats} players need {needed}, and this game has {cards}. Play with more decks."
+    ),
     Reason.NO_STAND_IN: later("There is no stand-in to remove."),
-    Reason.NO_SUCH_PLAYER: later("They are not in this game."),
+    Reason.NO_SUCH_PLAYER: later("They are not in this game. /kick by itself lists who is."),
     Reason.NOT_VOTING: later("That has to wait for the vote."),
-    Reason.ONLY_PICKERS_ASK: later("Only this round's pickers can ask the judge."),
+    Reason.ONLY_PICKERS_ASK: later("Only this round's voters can ask the judge."),
     Reason.JUDGE_GONE: later("The judge is no longer here to answer. Go ahead and vote."),
-    Reason.ONLY_JUDGE_ANSWERS: later("Only the judge can answer."),
-    Reason.YOUR_QUESTIONS_USED: later("You have asked your {limit} questions for this round."),
-    Reason.ALL_QUESTIONS_USED: later("The judge takes {limit} questions a round, and they are all asked."),
+    Reason.ONLY_JUDGE_ANSWERS: later("Only the judge can answer. You can /ask."),
+    Reason.YOUR_QUESTIONS_USED: later("You have asked your {limit} questions for this round. Time to vote!"),
+    Reason.ALL_QUESTIONS_USED: later(
+        "The judge takes {limit} questions a round, and they are all asked. Time to vote!"
+    ),
     Reason.NO_OPEN_QUESTION: later("No such question is waiting for an answer."),
     Reason.TOO_LONG: later("That is {length} characters, and the limit is {limit}. Please shorten it."),
     Reason.UNKNOWN_BUTTON: later("That button no longer works. /help lists what you can do."),

@@ -150,13 +150,12 @@ class DirectMessenger:
             rig.take_time(rig.dice.uniform(1, LONGEST_FLOOD_WAIT))
         chat = rig.telegram.chats.get(params.get("chat_id"))
         before = len(chat.history) if chat else 0
-        ephemeral = getattr(chat, "ephemeral", [])
-        ephemeral_before = len(ephemeral)
+        ephemeral_before = len(getattr(chat, "ephemeral", ()))
         status, body = rig.telegram.call(method, params)
         if chat and len(chat.history) > before:
             rig.sent(chat.history[-1], confirmed=status == 200)
-        elif len(ephemeral) > ephemeral_before:
-            rig.sent(ephemeral[-1], confirmed=status == 200)
+        elif len(getattr(chat, "ephemeral", ())) > ephemeral_before:
+            rig.sent(chat.ephemeral[-1], confirmed=status == 200)
         elif method.startswith("editEphemeral"):
             for edited in chat.ephemeral_for(rig.telegram.people[params["receiver_user_id"]]):
                 rig.tell("shown", edited)

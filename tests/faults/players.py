@@ -37,7 +37,7 @@ class Crowd:
         impatience=0,
         audience=0,
     ):
-        """`in_group` is the chance that a turn is played there, and `impatience` that Next round is tapped."""
+        """`in_group` is the chance of playing a turn there, and `impatience` of tapping Next round."""
         self.in_group, self.impatience = in_group, impatience
         self.rig, self.dice = rig, random.Random(f"crowd {seed}")
         self.words, self.stand_ins, self.whimsy, self.think = words, stand_ins, whimsy, think

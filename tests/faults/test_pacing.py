@@ -33,6 +33,7 @@ class Delays:
     def __init__(self, rig, crowd):
         self.rig, self.crowd, self.opened, self.settled = rig, crowd, {}, {}
         self.turns, self.reveals, self.boards, self._on_board = [], [], [], set()
+        self._sent = set()
         rig.watchers.append(self)
 
     def landed(self, _):
@@ -43,9 +44,15 @@ class Delays:
 
     def shown(self, message):
         data, now = message.buttons[0].data if message.buttons else None, self.rig.time
-        if not message.edits and (turn := re.match(r"([ahbv]):.*:(\d+):", data or "")):
-            self.turns.append(now - self.opened[int(turn[2]), turn[1]])
-        elif reveal := re.match(r"🎭 Round (\d+)", message.text):
+        if (
+            message.chat is not self.crowd.chat
+            and not message.edits
+            and (turn := re.match(r"([ahbv]):.*:(\d+):", data or ""))
+        ):
+            if (first := (message.chat, turn[1], turn[2])) not in self._sent:  # They may ask for it again.
+                self._sent.add(first)
+                self.turns.append(now - self.opened[int(turn[2]), turn[1]])
+        elif not message.edits and (reveal := re.match(r"🎭 Round (\d+)", message.text)):
             self.reveals.append(now - self.settled[int(reveal[1])])
         elif board := re.match(r"☠️ Round (\d+).*Waiting for (.*)", message.text, re.S):
             words = {"cards from": "h", "votes from": "v", "pick card B": "b", "play card A": "a"}
@@ -55,8 +62,11 @@ class Delays:
                 self.boards.append(now - self.opened[phase])
 
 
-def test_sixteen_who_tap_at_once_get_no_429_in_the_group_and_never_wait_for_its_allowance(rig):
-    crowd = Crowd(rig, 16, "6 fast", think=0.01)
+@pytest.mark.parametrize("in_group", [0, 0.5])
+def test_sixteen_who_tap_at_once_and_end_every_break_get_no_429_in_the_group_and_never_wait_for_its_allowance(
+    rig, in_group
+):
+    crowd = Crowd(rig, 16, "9 fast", think=0.01, impatience=1, in_group=in_group)
     delays = Delays(rig, crowd)
     game = play_out(rig, crowd)
     assert refused(rig, crowd.chat.id) == []
@@ -111,7 +121,8 @@ def test_many_groups_at_once_reach_the_limit_for_the_whole_bot_and_all_finish(co
     """One process keeps under it. Several, as on Lambda, find it by its 429s."""
     with Rig(1, paced=True, couriers=couriers) as rig:
         witness = Witness(rig)
-        crowds = [Crowd(rig, 3, "3 fast super-judge", stand_ins=1, think=0.2, seed=n) for n in range(9)]
+        table = {"stand_ins": 1, "think": 0.2, "impatience": 1}
+        crowds = [Crowd(rig, 3, "3 fast super-judge", seed=n, **table) for n in range(9)]
         rig.run()
         sent = [call.at for call in rig.telegram.calls if call.chat and call.status == 200]
         assert min(last - first for first, last in zip(sent, sent[29:], strict=False)) < 1

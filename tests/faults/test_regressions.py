@@ -70,7 +70,7 @@ def test_a_timer_that_was_dropped_while_the_disk_was_full_is_set_again(world, pa
 def test_a_menu_arrives_though_the_courier_could_not_wake_its_lane(world, party, monkeypatch):
     party.start("untimed")
     cleo = party.people[2]
-    cleo.tap(party.board, "Menu")
+    cleo.start(f"menu{party.chat.id}")
     world.take_updates()
     with monkeypatch.context() as outage:
         failing(outage, world.queue, "send", QueueUnavailable(), lambda lane, _: lane.startswith("p"))

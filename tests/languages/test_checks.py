@@ -125,7 +125,7 @@ def test_a_description_is_found_only_past_its_limit(khmer, text, limit, over):
     assert len(list(checks.profile_limits(profiles()[1]))) == over
 
 
-@pytest.mark.parametrize("text", ["That round is over.", NO_GAME])
+@pytest.mark.parametrize("text", ["That has to wait for the vote.", NO_GAME])
 @pytest.mark.parametrize("over", [0, 1])
 def test_a_refusal_is_found_only_past_200_characters(khmer, text, over):
     khmer.find(text).msgstr = "ក" * (200 + over)

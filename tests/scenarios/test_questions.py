@@ -127,4 +127,4 @@ def test_a_question_kept_for_a_tap_does_not_land_in_a_later_round(world):
     for party in (home, work):
         party.say(party.host, "/skip")
 
-    assert home.tap(asker, "Family", which).text == "That round is over."
+    assert home.tap(asker, "Family", which).text.startswith("That round is over.")

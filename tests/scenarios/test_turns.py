@@ -72,7 +72,7 @@ def test_a_button_from_the_last_round_or_the_last_game_changes_nothing(world, pa
     def tap_old_button():
         before, tap = party.game, player.tap_data(turn, data)
         world.settle()
-        assert (tap.text, party.game) == ("That round is over.", before)
+        assert (tap.text.partition(".")[0], party.game) == ("That round is over", before)
 
     player = party.start().play_until("h").pickers[-1]
     turn = party.turn(player)
@@ -176,7 +176,7 @@ def test_the_last_vote_and_the_deadline_together_end_the_phase_once(world, party
     world.queue.timers *= 2
     world.time += 45
 
-    assert party.play(last, "B").text == "That round is over."
+    assert party.play(last, "B").text.startswith("That round is over.")
     assert (len(party.reveals), party.step) == (1, "2a")
     world.wait(29)
     assert party.step == "2a"

@@ -109,6 +109,11 @@ class Party:
         seconds = self.world.time_to_read
         self.world.wait(seconds) if seconds else self.world.settle()
 
+    def give_a_lead(self, person, points):
+        uow = UnitOfWork(self.world.services)
+        groups.of_chat(uow, self.chat.id).game.seat(person.id).score += points
+        self.world.store.commit(uow.writes())
+
     def page_with(self, person, label, panel):
         """Leafs through the settings until that button shows."""
         if label not in panel.labels and "Back" in panel.labels:

@@ -29,9 +29,8 @@ def prompt(context: AnyContext) -> None:
     """The prompt is a screen, so it goes as soon as they vote or the vote ends."""
     turns.may_ask(context.game, context.user, _round(context))
     if not context.private:
-        example = f"<code>{context.words.command('ask')} {context.words('For how long?')}</code>"
         raise BotRefusal(
-            context.words("Type your question after the command, like this: {example}", example=example)
+            context.words("Put your question after the command: <code>/ask For how long?</code>")
         )
     context.match.players[context.user].prompted_at = context.uow.now
 
