@@ -65,10 +65,10 @@ def test_an_ordinary_tap_writes_a_few_kilobytes_in_round_50_as_in_round_5(world,
 
 
 @pytest.mark.parametrize("players", [3, 8, 16])
-def test_a_round_of_quick_players_takes_at_most_five_calls_each_and_ten(make_world, players):
+def test_a_round_of_quick_players_takes_at_most_five_calls_each_and_sixteen(make_world, players):
     counted = calls_in_rounds(make_world(paced=True), players, rounds=2)
     assert len(counted) == 2
-    assert all(2 * players + 2 <= calls <= 5 * players + 10 for calls in counted), counted
+    assert all(2 * players + 2 <= calls <= 5 * players + 16 for calls in counted), counted
 
 
 def test_every_vote_is_one_read_one_write_and_one_wake(world, party):

@@ -11,6 +11,9 @@ from handlers.views.text import lines, paragraphs
 from handlers.views.words import words
 from infra.telegram.messages import Button, Keyboard
 
+LISTED_SEATS = 8
+"""More than this share lines, so that the lobby fits a phone."""
+
 
 def lobby_key(game: str) -> str:
     return f"{game}:lobby"
@@ -83,6 +86,8 @@ def _seats(view: GameView) -> str:
     for seat in view.game.seats:
         name = names.mention(seat.id) if seat.id in view.invited else names(seat.id)
         shown.append(_("• {name} (host)", name=name) if seat.id == view.game.host else f"• {name}")
+    if len(shown) > LISTED_SEATS:
+        return " ".join(each.replace("• ", "•\u00a0", 1) for each in shown)
     return lines(*shown)
 
 

@@ -26,9 +26,20 @@ WHOLE_CORE = 1769
 """The megabytes at which Lambda gives a function all of a core."""
 
 
+def used_by(bot):
+    used = Counter(bot.aws.billed)
+    for function, seconds in bot.seconds.items():
+        used.update({"Lambda calls": function.invocations, "GB-seconds": seconds * function.memory / 1024})
+    return used
+
+
+def price_of(used):
+    return sum(used[item] * price for item, price in PRICES.items())
+
+
 def cost(folder):
     with Ours(folder, paced=True) as bot, bot.distant():
-        party = Party(bot, PLAYERS)
+        party = Party(bot, PLAYERS, breaks=True)
         began = bot.now()
         _gather(party)
         play(party, THINKING, until=lambda: any(" wins" in m.text for m in party.chat.bot_messages[-3:]))
@@ -36,10 +47,8 @@ def cost(folder):
         bot.wait(AFTERMATH)
         bot.check()
         slowed = sum(f.processor_seconds() * (WHOLE_CORE - f.memory) / 1024 for f in bot.functions)
-    used = Counter(bot.aws.billed)
-    for function, seconds in bot.seconds.items():
-        used.update({"Lambda calls": function.invocations, "GB-seconds": seconds * function.memory / 1024})
-    total = sum(used[item] * price for item, price in PRICES.items())
+    used = used_by(bot)
+    total = price_of(used)
     yield Row(
         f"AWS cost of a game of {PLAYERS} players to 15, pacing on",
         [

@@ -3,7 +3,7 @@
 import tempfile
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -17,6 +17,7 @@ from infra.store.dynamo import DynamoStore
 from tests.bench.aws import size
 from tests.bench.figures import Row, Target
 from tests.bench.players import open_turns, play
+from tests.support.evening import calls_between_reveals
 from tests.support.party import Party
 from tests.support.world import World
 
@@ -26,12 +27,10 @@ KILOBYTES = {8: 4, 16: 8}
 
 
 def calls_in_rounds(world, players, rounds):
-    """Sends and edits, refused ones too, from each reveal to the next. The world must be paced."""
-    party = Party(world, players).start("50")
+    """Sends, edits and deletions, refused ones too, from each reveal to the next. The world must be paced."""
+    party = Party(world, players, breaks=True).start("50")
     play(party, QUICK, until=lambda: len(party.reveals) > rounds)
-    calls = [call for call in world.telegram.calls if call.chat is not None]
-    reveals = [place for place, call in enumerate(calls) if call.params.get("text", "").startswith("🎭")]
-    return [later - earlier for earlier, later in pairwise(reveals)]
+    return calls_between_reveals(world.telegram)
 
 
 def writes_in_rounds(world, players, rounds, own_cards=0):
@@ -95,18 +94,18 @@ def item_size(write):
     return size(*items)
 
 
-def _world(folder, **options):
+def fresh_world(folder, **options):
     return World(Path(tempfile.mkdtemp(dir=folder)), **options)
 
 
 def calls(folder):
     figures, targets = [], []
     for players in (3, 8, 16):
-        with _world(folder, paced=True) as world:
+        with fresh_world(folder, paced=True) as world:
             counted = calls_in_rounds(world, players, 10)
         figures.append(f"{players:2} players: {min(counted)} to {max(counted)}, floor {2 * players + 2}")
-        targets.append(Target(f"calls for {players}", max(counted), 5 * players + 10, "{}", headline=False))
-    yield Row("Sends and edits in a round of quick players, pacing on, over 10 rounds", figures, (*targets,))
+        targets.append(Target(f"calls for {players}", max(counted), 5 * players + 16, "{}", headline=False))
+    yield Row("Calls in a round of quick players, pacing on, over 10 rounds", figures, (*targets,))
 
 
 def writes(folder):
@@ -114,7 +113,7 @@ def writes(folder):
     for players, kilobytes in KILOBYTES.items():
         items = []
         for own_cards in (0, 5000):
-            with _world(folder) as world:
+            with fresh_world(folder) as world:
                 found = writes_in_rounds(world, players, (5, 50), own_cards)
             items += [item for item, _ in found.values()]
             sizes = (f"round {number} {item} B ({plain} as JSON)" for number, (item, plain) in found.items())

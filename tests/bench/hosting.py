@@ -61,9 +61,12 @@ class Host:
         troubles = [line for line in log.read_text().splitlines() if "is running" not in line]
         expect(not troubles, "\n".join(["`run` logged:", *troubles[:10]]))
 
-    def vote(self):
+    def a_board(self):
+        return self._voters[0][1].last
+
+    def vote(self, rest=REST):
         """Seconds until the voter's ballot shows the vote."""
-        time.sleep(REST)
+        time.sleep(rest)
         person, group = self._voters.pop()
         ballot, board = person.chat.last, group.last
         edits, tap = board.edits, person.tap(ballot, "A")

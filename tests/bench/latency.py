@@ -54,7 +54,7 @@ class Voters:
         before, results = len(self.party.reveals), [person.chat.last for person in self.party.people]
         tap, _ = self._timed(*last)
         reveal = self.party.reveals[before]
-        standings = reveal.text.splitlines()[-1]
+        [standings] = [line for line in reveal.text.splitlines() if line.startswith("🏁")]
         expect(all(standings in result.text for result in results), f"A phone lacks the result: {results}")
         return max(reveal.at, *(result.edited_at for result in results)) - tap.at
 

@@ -158,8 +158,8 @@ class Player:
     def in_the_group(self):
         crowd, lobby = self.crowd, self.crowd.lobby
         if lobby and lobby.keyboard and not lobby.deleted:
-            seated = lobby.text.count("• ")
-            if f"• {self.person.name}" not in lobby.text:
+            seated = lobby.text.count("•")
+            if not re.search(rf"•\s{self.person.name}", lobby.text):
                 yield lobby, "Join"
             elif self.person is crowd.host and seated - lobby.text.count("🤖") == len(crowd.players):
                 yield lobby, "Add stand-in" if seated < len(crowd.players) + crowd.stand_ins else "Start"

@@ -88,7 +88,7 @@ class Game:
     def _next_tap(self):
         for person in self.people:
             for message in self.chat.bot_messages + person.chat.bot_messages:
-                wanted = {"1", "A"}
+                wanted = {"1", "A"} if message.chat is person.chat else {"Next round"}
                 if "Who's in?" in message.text:
                     wanted = {"Start"} if message.text.count("• ") == 3 else {"Join"}
                 for label in wanted & set(message.labels):

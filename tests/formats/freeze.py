@@ -29,27 +29,35 @@ def moments(party):
     for number in range(3):
         party.say(host, f"/addcard Suffer fate {number}")
     party.open("12 classic custom two-for-one super-judge drink-up")
+    yield "lobby-of-four"
     party.tap(host, "Add stand-in")
-    party.tap(world.telegram.person("Zed"), "Join")
+    party.tap(zed := world.telegram.person("Zed"), "Join")
     party.say(host, "/settings")
+    party.say(admin, "/nextgame")
     party.say(admin, "/rules", disguise="channel")
     yield "lobby"
 
     party.tap(host, "Start")
     party.tap(host, "Start anyway")
     party.play_until("h")
-    while not party.reveals or party.game.round.phase.name != "a":
+    while not party.reveals:
         party.play(party.awaited[0])
+    yield "break"
+    while party.step is None or party.game.round.phase.name != "a":
+        party.play(party.awaited[0]) if party.step else world.wait(20)
     party.play(party.judge, "Top of deck")
     yield "playing-a"
     party.play_until("h").play(party.pickers[0])
     yield "handing-in"
-    party.play_until("b").tap(host, "Menu")
+    party.play_until("b").private_menu(host)
+    party.tap(host, "Lock table", party.private_menu(host))
+    party.my_cards(party.judge)
     party.say(host, "/kick")
     yield "picking-b"
 
     asker = party.play_until("v").pickers[0]
     party.play(asker, "B")
+    party.tap(zed, "A")
     party.say(asker, "/ask For how long?")
     party.say(party.judge, "/answer For ever")
     party.say(asker, "/ask Really?")
@@ -72,8 +80,12 @@ def moments(party):
     world.settle()
     yield "finished"
 
-    party.start("3 untimed").vote("A", "A")
+    world.telegram.version = 10, 0
+    world.services.cache.clear()
+    party.start("3 untimed").tap(party.judge, "My cards")
+    party.vote("A", "A")
     world.wait(600)
+    host.tap(party.board, "Menu")
     party.pickers[-1].tap(party.turn(party.pickers[-1]), "B")
     host.tap(party.chat.find(button="Export"), "Export")
     host.say(party.chat, "/endgame")
@@ -139,7 +151,7 @@ def main():
         sys.exit("Every format is frozen already.")
     FOLDER.mkdir()
     with tempfile.TemporaryDirectory() as folder, World(Path(folder)) as world:
-        party = Party(world)
+        party = Party(world, breaks=True)
         for name in moments(party):
             write(f"game-{name}.json", sample := snapshot(party))
             if name == "voting":

@@ -13,7 +13,7 @@ from core.decks.pile import Pile
 from handlers import buttons
 from handlers.storage.chats import Group, Person
 from handlers.storage.ledger import Ledger
-from handlers.storage.outbox import Job, OutboxEntry, OutboxMessage
+from handlers.storage.outbox import EphemeralMessage, Job, OutboxEntry, OutboxMessage
 from handlers.storage.record import Record
 from handlers.storage.requests import DeferredRequest
 from handlers.updates import routes
@@ -127,14 +127,15 @@ def lay_down(world, sample):
         world.store.commit([Write(item["partition"], item["key"], item["body"], None, item["expires"])])
 
 
-def test_the_next_samples_will_hold_every_record_outbox_entry_and_button(party):
+def test_the_next_samples_will_hold_every_record_outbox_entry_and_button(world):
+    party = Party(world, breaks=True)
     samples = [snapshot(party) for _ in moments(party)]
     items = [item for sample in samples for item in sample["items"]]
     entries = {type(OutboxEntry.parse(item["body"]).item) for item in items if kind_of(item) is OutboxEntry}
     verbs = {buttons.read(button["data"])[0] for sample in samples for button in sample["buttons"]}
 
     assert set(map(kind_of, items)) == set(kinds(Record))
-    assert entries == {*get_args(OutboxMessage), *get_args(Job)}
+    assert entries == {*get_args(OutboxMessage), EphemeralMessage, *get_args(Job)}
     assert verbs == {*routes.BUTTONS, *turns.BUTTONS, TAKE_UP}
 
 
@@ -181,6 +182,8 @@ def test_every_game_plays_on_to_a_winner(make_world, kind, path):
     elif party.game.in_lobby:
         party.say(party.host, "/startgame")
         party.say(party.host, "/startgame")
+    elif party.game.paused_at:
+        party.say(party.host, "/resume")
     for person in party.people:
         party.say(person, "/join")
         party.tell(person, "/hand")

@@ -8,7 +8,7 @@ from handlers.views.words import words
 from tests.languages import checks
 from tests.languages.source import Use, uses, uses_in
 
-STANDINGS = "🏁 <b>Standings</b> · first to {target}"
+HEADING = "🎭 <b>Round {number}</b> · The votes are in"
 POINTS = "{count} point"
 NO_GAME = "No game is on. /newgame opens one."
 
@@ -27,24 +27,24 @@ def complaints(catalogue):
 @pytest.mark.parametrize(
     ("text", "damage", "complaint"),
     [
-        (STANDINGS, {"msgstr": ""}, "missing"),
-        (STANDINGS, {"msgid": "Another text"}, "missing"),
+        (HEADING, {"msgstr": ""}, "missing"),
+        (HEADING, {"msgid": "Another text"}, "missing"),
         (POINTS, {"msgstr_plural": {0: ""}}, "missing"),
         (POINTS, {"msgid_plural": "{count} marks"}, "missing"),
-        (STANDINGS, {"flags": ["fuzzy"]}, "fuzzy"),
-        (STANDINGS, {"msgid": "Another text"}, "obsolete"),
-        (STANDINGS, {"obsolete": True}, "obsolete"),
-        (STANDINGS, {"msgstr": "<b>ក</b>"}, "placeholders differ"),
-        (STANDINGS, {"msgstr": "<b>ក</b> {goal}"}, "placeholders differ"),
-        (STANDINGS, {"msgstr": "<b>ក</b> {target} {}"}, "placeholders differ"),
-        (STANDINGS, {"msgstr": "<b>ក</b> {target:s}"}, "placeholders differ"),
+        (HEADING, {"flags": ["fuzzy"]}, "fuzzy"),
+        (HEADING, {"msgid": "Another text"}, "obsolete"),
+        (HEADING, {"obsolete": True}, "obsolete"),
+        (HEADING, {"msgstr": "<b>ក</b>"}, "placeholders differ"),
+        (HEADING, {"msgstr": "<b>ក</b> {goal}"}, "placeholders differ"),
+        (HEADING, {"msgstr": "<b>ក</b> {number} {}"}, "placeholders differ"),
+        (HEADING, {"msgstr": "<b>ក</b> {number:s}"}, "placeholders differ"),
         (POINTS, {"msgstr_plural": {0: "ពិន្ទុ"}}, "placeholders differ"),
-        (STANDINGS, {"msgstr": "<b>ក</b> {target"}, "a brace is not closed"),
-        (STANDINGS, {"msgstr": "ក {target}"}, "tags differ"),
-        (STANDINGS, {"msgstr": "<i>ក</i> {target}"}, "tags differ"),
-        (STANDINGS, {"msgstr": "</b>ក<b> {target}"}, "not closed"),
-        (STANDINGS, {"msgstr": "<b>ក\nខ</b> {target}"}, "on its line"),
-        (STANDINGS, {"msgstr": "<b>ក</b> < {target}"}, "a bare <"),
+        (HEADING, {"msgstr": "<b>ក</b> {number"}, "a brace is not closed"),
+        (HEADING, {"msgstr": "ក {number}"}, "tags differ"),
+        (HEADING, {"msgstr": "<i>ក</i> {number}"}, "tags differ"),
+        (HEADING, {"msgstr": "</b>ក<b> {number}"}, "not closed"),
+        (HEADING, {"msgstr": "<b>ក\nខ</b> {number}"}, "on its line"),
+        (HEADING, {"msgstr": "<b>ក</b> < {number}"}, "a bare <"),
         (POINTS, {"msgstr_plural": {0: "{count} ក", 1: "{count} ខ"}}, "needs 1 plural forms"),
         (NO_GAME, {"msgstr": "វាយ /ហ្គេម"}, "commands differ"),
         (NO_GAME, {"msgstr": "វាយ/newgame"}, "touch a word"),

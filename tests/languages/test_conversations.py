@@ -28,7 +28,7 @@ class Polyglots(Party):
         super().__init__(world, people, title="មិត្តភក្ដិ")
 
     def speak(self, _):
-        self.tap(self.admin, _.language_name, self.say(self.admin, "/settings"))
+        self.tap(self.admin, _.language_name, self.say(self.admin, "/language"))
         self.words = _
         return self
 

@@ -62,7 +62,10 @@ def test_a_kept_text_keeps_its_translation_a_new_one_is_empty_and_a_gone_one_is_
 
 def test_a_reworded_text_is_fuzzy_and_shows_what_it_was():
     catalogue = french(**{"That has to wait for the vote.": "Cette manche est finie."})
-    refresh(catalogue, [Use("refusals.py", "That round is long over.")])
+    refresh(catalogue, [Use("refusals.py", "That has to wait for the next vote.")])
     [entry] = catalogue
     assert entry.fuzzy
-    assert (entry.previous_msgid, entry.msgstr) == ("That has to wait for the vote.", "Cette manche est finie.")
+    assert (entry.previous_msgid, entry.msgstr) == (
+        "That has to wait for the vote.",
+        "Cette manche est finie.",
+    )

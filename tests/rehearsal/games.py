@@ -29,8 +29,7 @@ def play_a_whole_game(stage, group):
     stage.start_game(group)
     stage.play_until("a winner", lambda: newest(group, "rematch"), group.members, random.Random(1).choice)
     _see_the_end(stage, group)
-    reveals = [message for message in group.bot_messages if not message.versions[0].keyboard]
-    reveals = [message for message in reveals if "Round" in message.text]
+    reveals = [message for message in group.bot_messages if message.text.startswith("🎭")]
     expect(reveals and all("at every wedding" in m.text for m in reveals), "The imported deck was not played")
     return len(reveals)
 
@@ -46,11 +45,13 @@ def leave_a_vote_open(stage, group):
     """Two pickers disagree and the third never votes. The tie will give the judge the game."""
     stage.open_lobby(group, "3 fast")
     stage.start_game(group)
+    _play_card_a_in_the_group(stage, group)
     stage.play_until("a ballot", lambda: stage.voters(group), group.members, lambda data: data[0])
     stage.watch.until("a ballot for each of 3 pickers", lambda: len(stage.voters(group)) == 3)
     voters = stage.voters(group)
     for voter, side in zip(voters, "AB", strict=False):
         stage.tap(voter, voter.chat, side)
+    stage.tap(stage.telegram.person("Watcher"), group, "B")
     return voters[2].chat.find(button="A")
 
 
@@ -59,8 +60,17 @@ def see_the_vote_time_out(stage, group, ballot):
     (judge,) = [p for p in group.members if any("You are the judge" in v.text for v in _versions(p.chat))]
     waited = stage.see(group, f"{judge.name} wins", seconds=FAST_VOTE_SECONDS + 30).at - ballot.at
     expect(waited > FAST_VOTE_SECONDS - 10, f"A fast game's vote closed after only {waited:.0f} s")
+    stage.see(group, "Audience: 0 for A, 1 for B")
     _see_the_end(stage, group)
     return waited
+
+
+def _play_card_a_in_the_group(stage, group):
+    [judge] = stage.watch.until("a judge", lambda: [p for p in group.members if newest(p.chat, "a")])
+    stage.tap(judge, group, "My cards")
+    hand = stage.watch.until("an ephemeral hand", lambda: group.ephemeral_for(judge)[-1])
+    judge.tap(hand, "1")
+    stage.watch.until("the hand to go", lambda: hand.deleted)
 
 
 def _versions(chat):

@@ -61,6 +61,8 @@ class Stage:
             for person in people:
                 if turn := newest(person.chat, *TURNS):
                     person.tap_data(turn.message, choose(buttons_for(turn.message, *TURNS)))
+                elif next_round := newest(person.chat, "next"):
+                    person.tap_data(*next_round)
         self.settle()
 
     def play_until(self, what, reached, people, choose):
@@ -77,4 +79,4 @@ class Stage:
         return [person for person in group.members if newest(person.chat, VOTE)]
 
     def _has_a_turn(self, people):
-        return any(newest(person.chat, *TURNS) for person in people)
+        return any(newest(person.chat, *TURNS, "next") for person in people)

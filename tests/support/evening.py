@@ -13,8 +13,16 @@ LOOKING_UP = 3
 """Seconds from a board's asking for their card to their tap on My cards, at most."""
 
 
-def is_a_reveal(call):
-    return call.method == "sendMessage" and call.params["text"].startswith("🎭")
+def calls_between_reveals(telegram):
+    """In every chat, ephemeral ones aside."""
+    calls = [
+        call
+        for call in telegram.calls
+        if call.chat and "Ephemeral" not in call.method and "ephemeral_message_parameters" not in call.params
+    ]
+    sent = [call.params["text"] if call.method == "sendMessage" else "" for call in calls]
+    reveals = [place for place, text in enumerate(sent) if text.startswith("🎭")]
+    return [later - earlier for earlier, later in itertools.pairwise(reveals)]
 
 
 class Evening:
@@ -38,18 +46,6 @@ class Evening:
 
     def sounds(self, person):
         return sum(message.rings for chat in (self.party.chat, person.chat) for message in chat.history)
-
-    def calls_in_rounds(self):
-        """From each reveal to the next, in every chat, ephemeral ones aside."""
-        calls = [
-            call
-            for call in self.world.telegram.calls
-            if call.chat
-            and "Ephemeral" not in call.method
-            and "ephemeral_message_parameters" not in call.params
-        ]
-        reveals = [place for place, call in enumerate(calls) if is_a_reveal(call)]
-        return [later - earlier for earlier, later in itertools.pairwise(reveals)]
 
     def _notice_turns(self):
         game = self.party.game

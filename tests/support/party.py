@@ -244,6 +244,8 @@ class Party:
                         message, dice.choice([x for x in message.labels if re.match(r"\d|[AB]\b|Top", x)])
                     )
             self.look()
+            if until := self.game.break_until:
+                self.world.wait(until - self.world.time)
             if ends := [message for message in self.chat.messages[before:] if " wins" in message.text]:
                 return ends[0]
         raise AssertionError(self.chat.transcript(5))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.evening import Evening
+from tests.support.evening import Evening, calls_between_reveals
 from tests.support.party import Party
 
 
@@ -23,7 +23,7 @@ def test_eleven_rounds_at_a_human_speed_need_no_chat_switch_and_leave_little_noi
     assert evening.switches.total() == 0
     assert len(party.chat.bot_messages) <= 15
     assert max(map(evening.sounds, party.people)) <= (5 if in_the_group else 26)
-    assert max(evening.calls_in_rounds()) <= 5 * 6 + 16
+    assert max(calls_between_reveals(world.telegram)) <= 5 * 6 + 16
     assert not [call for call in world.telegram.calls if call.status != 200]
 
 
