@@ -8,7 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Base64Bytes, BaseModel, Field, StringConstraints, TypeAdapter
 
 from handlers.sandbox import alone
-from handlers.sandbox.room import NAMES, Player, Room
+from handlers.sandbox.keys import message_at
+from handlers.sandbox.player import Player
+from handlers.sandbox.room import NAMES, WATCHERS, Room
 from infra.simulator.api.messaging import ANSWER_WITHIN, MAX_TEXT
 from infra.simulator.world.chats import Chat
 
@@ -26,7 +28,7 @@ class _ByPlayer(BaseModel):
     player: int
 
     def actor(self, room: Room) -> Player:
-        return {player.person.id: player for player in room.players}[self.player]
+        return {player.person.id: player for player in room.people}[self.player]
 
 
 class _InChat(_ByPlayer):
@@ -64,15 +66,16 @@ class Tap(_InChat):
 
     async def run(self, controls: Controls) -> Json:
         room = controls.room
-        if not (message := self.place(room).lookup(self.message)):
+        player, message = self.actor(room), message_at(self.place(room), self.message)
+        if message.receiver not in (None, player.person):
             raise KeyError(self.message)
-        tap = self.actor(room).tap(message, self.data)
+        tap = player.tap(message, self.data)
         with contextlib.suppress(TimeoutError):
             await room.telegram.monitor.until(lambda: tap.answered, ANSWER_WITHIN)
         if not tap.answered:
             return {"toast": "The bot did not answer this tap."}
         if tap.url:
-            return {"show": room.open_link(self.actor(room), tap.url)}
+            return _open(room, player, tap.url)
         return {"toast": tap.text, "alert": tap.alert}
 
 
@@ -81,8 +84,13 @@ class OpenLink(_ByPlayer):
     url: str
 
     async def run(self, controls: Controls) -> Json:
-        chat = controls.room.open_link(self.actor(controls.room), self.url)
-        return {"show": chat} if chat else {"toast": f"This link leaves the sandbox: {self.url}"}
+        return _open(controls.room, self.actor(controls.room), self.url)
+
+
+def _open(room: Room, player: Player, url: str) -> Json:
+    if destination := room.open_link(player, url):
+        return {"show": destination._asdict() | {"player": player.person.id}}
+    return {"toast": f"This link leaves the sandbox: {url}"}
 
 
 class PressStart(_ByPlayer):
@@ -125,6 +133,15 @@ class AddPlayers(BaseModel):
         return {}
 
 
+class AddWatchers(BaseModel):
+    do: Literal["watch"]
+    count: int = Field(ge=1, le=len(WATCHERS))
+
+    async def run(self, controls: Controls) -> Json:
+        controls.room.add_watchers(self.count)
+        return {}
+
+
 class PlayAlone(BaseModel):
     do: Literal["alone"]
 
@@ -143,9 +160,21 @@ class SkipTime(BaseModel):
     seconds: int = Field(ge=1, le=LONGEST_SKIP)
 
     async def run(self, controls: Controls) -> Json:
-        controls.skip(self.seconds)
+        with controls.room.telegram.monitor:  # So that every page hears the new time.
+            controls.skip(self.seconds)
         return {}
 
 
-Action = Say | Tap | OpenLink | PressStart | SetLanguage | SetAutoplay | AddPlayers | PlayAlone | SkipTime
+Action = (
+    Say
+    | Tap
+    | OpenLink
+    | PressStart
+    | SetLanguage
+    | SetAutoplay
+    | AddPlayers
+    | AddWatchers
+    | PlayAlone
+    | SkipTime
+)
 ACTION: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="do")])

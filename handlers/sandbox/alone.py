@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from handlers.sandbox.game import Lobby
-from handlers.sandbox.room import Player, Room
+from handlers.sandbox.player import Player
+from handlers.sandbox.room import Room
 from handlers.sandbox.verbs import button_of, game_of
 
 T = TypeVar("T")

@@ -1,4 +1,4 @@
-"""What the page is told: the people, the hint, and which messages came, changed or went."""
+"""What the page is told: the time, the people, the hint, and which messages came, changed or went."""
 
 from collections import deque
 from dataclasses import asdict
@@ -6,7 +6,9 @@ from typing import Any
 
 from handlers.sandbox import game
 from handlers.sandbox.hints import Hint, next_step
-from handlers.sandbox.room import Player, Room
+from handlers.sandbox.keys import key_of, message_at, place_of
+from handlers.sandbox.player import Player
+from handlers.sandbox.room import NAMES, WATCHERS, Room
 from infra.simulator.world.chats import Chat
 from infra.simulator.world.entities import Entity
 from infra.simulator.world.messages import Message
@@ -25,6 +27,7 @@ class Feed:
     def __init__(self, room: Room) -> None:
         self._room = room
         self._state: Json = {}
+        self._now = 0
         self._edits_sent: dict[Message, int] = {}
 
     def news(self) -> Json | None:
@@ -32,30 +35,35 @@ class Feed:
         hint = next_step(room)
         shown = _shown(room, hint)
         changed = [message for message, edits in shown.items() if self._edits_sent.get(message) != edits]
-        gone = [{"chat": m.chat_id, "id": m.id} for m in self._edits_sent if m not in shown]
+        gone = [{"chat": m.chat_id, "id": key_of(m)} for m in self._edits_sent if m not in shown]
         state = {
             "bot": room.telegram.name,
             "group": {"id": room.group.id, "title": room.group.title},
-            "players": [_player(player) for player in room.players],
-            "full": room.full,
+            "players": [_player(player) for player in room.people],
+            "more": {"players": bool(room.yet_to_come(NAMES)), "watchers": bool(room.yet_to_come(WATCHERS))},
             "hint": asdict(hint),
         }
+        then, self._now = self._now, int(room.telegram.now())
         if not changed and not gone and state == self._state:
-            return None
+            return None if self._now == then else {"now": self._now}
         self._state, self._edits_sent = state, shown
-        return state | {"messages": [_message(message) for message in changed], "gone": gone}
+        return state | {
+            "now": self._now,
+            "messages": [_message(message) for message in changed],
+            "gone": gone,
+        }
 
 
 def _shown(room: Room, hint: Hint) -> dict[Message, int]:
     """Each message that the page should have, and its number of edits."""
     lobby = room.lobby
     needed: dict[Chat, Message | None] = {room.group: lobby.message if lobby else game.board_in(room.group)}
-    needed |= {player.person.chat: player.turn for player in room.players}
+    needed |= {player.person.chat: player.turn for player in room.people}
     shown: dict[Message, int] = {}
     for chat, message in needed.items():
-        hinted = chat.lookup(hint.message) if hint.message and hint.chat == chat.id else None
+        hinted = message_at(chat, hint.message) if hint.message and hint.chat == chat.id else None
         shown |= {each: each.edits for each in (message, hinted, *chat.messages[-KEPT:]) if each}
-    return shown
+    return shown | {each: each.edits for each in room.group.ephemeral if not each.deleted}
 
 
 def _player(player: Player) -> Json:
@@ -65,6 +73,7 @@ def _player(player: Player) -> Json:
         "name": person.name,
         "language": person.language,
         "autoplay": player.autoplay,
+        "watching": player.watching,
         "turn": turn.id if turn else None,
         "start": bool(player.link) or not person.started,
         "invited": bool(player.link),
@@ -75,14 +84,17 @@ def _message(message: Message) -> Json:
     file, quoted = message.attachment, message.reply_to
     return {
         "chat": message.chat_id,
-        "id": message.id,
+        "id": key_of(message),
+        "place": place_of(message),
+        "receiver": message.receiver.id if message.receiver else None,
+        "rang": message.rings,
         "at": message.at,
         "sender": message.sender.id if message.sender else None,
         "edited": message.edits > 0,
         "text": rich_text(message.text, message.entities),
         "buttons": [[asdict(button) for button in row] for row in message.keyboard],
         "prompt": message.force_reply,
-        "mentions": message.notified,
+        "mentions": [entity.user for entity in message.entities if entity.user],
         "summary": _summary(message),
         "quote": quoted and _summary(quoted),
         "file": file and {"id": file.id, "kind": file.kind, "name": file.name, "size": len(file.content)},
@@ -103,6 +115,11 @@ def _nodes(text: str, start: int, end: int, entities: deque[Entity]) -> list[Nod
     while entities and entities[0].start < end:
         entity = entities.popleft()
         children = _nodes(text, entity.start, entity.end, entities)
-        nodes += [text[start : entity.start], {"kind": entity.kind, "url": entity.url, "children": children}]
+        nodes += [text[start : entity.start], _node(entity, children)]
         start = entity.end
     return [node for node in [*nodes, text[start:end]] if node]
+
+
+def _node(entity: Entity, children: list[Node]) -> Json:
+    time = {"at": entity.unix_time, "format": entity.time_format} if entity.unix_time else {}
+    return {"kind": entity.kind, "url": entity.url, "children": children} | time

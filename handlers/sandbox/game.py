@@ -1,6 +1,6 @@
-"""How the game stands, read from the lobby and the board.
+"""How the game stands, read from the lobby, the board and the last reveal.
 
-The bot keeps those two true. A reply that has one of their buttons may be long out of date, and a tap may
+The bot keeps those true. A reply that has one of their buttons may be long out of date, and a tap may
 have been refused, so neither is taken as evidence.
 """
 
@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 
 from core.state.game import MIN_SEATS
-from handlers.sandbox.verbs import Found, button_of, newest, verbs_of
+from handlers.sandbox.verbs import NEXT_ROUND, Found, button_of, names_a_game, newest, verbs_of
 from infra.simulator.world.chats import Chat
 from infra.simulator.world.messages import Message
 from infra.simulator.world.users import User
@@ -52,19 +52,27 @@ def board_in(group: Chat) -> Message | None:
     return _live(group, BOARD)
 
 
+def break_in(group: Chat) -> Found | None:
+    """The reveal's Next round, during the break. It may keep the button for a moment under the next board."""
+    return None if board_in(group) else newest(group, NEXT_ROUND)
+
+
 def lacks_people(board: Message) -> bool:
     """Only the notice that asks for a person has nothing but Join and Menu."""
     return len(board.buttons) == len(BOARD)
 
 
 def is_on(group: Chat) -> bool:
-    """Also in the moment between one board losing its buttons and the next arriving."""
-    if _live(group, LOBBY) or board_in(group):
+    """Also in the moment between one board going and the next arriving."""
+    if _live(group, LOBBY) or board_in(group) or break_in(group):
         return True
-    for message in reversed(group.bot_messages):
+    for message in reversed(group.history):
         as_sent = verbs_of(message.versions[0])
-        if as_sent >= LOBBY or as_sent >= BOARD or as_sent & ENDINGS:
-            return not as_sent & ENDINGS
+        if as_sent >= LOBBY or as_sent >= BOARD:
+            return True
+        # The bot's greeting has New game too, and may arrive after the first lobby.
+        if (ending := button_of(message, *ENDINGS)) and names_a_game(ending.data):
+            return False
     return False
 
 
@@ -77,7 +85,7 @@ def awaits(group: Chat, user: User) -> bool:
 def resume_button(group: Chat) -> Found | None:
     """The way on, if the game is paused. Once the board has had its say, it outranks a notice."""
     if not (board := board_in(group)):
-        return None
+        return newest(group, "resume") if break_in(group) else None
     if any("resume" in verbs_of(version) for version in board.versions):
         return button_of(board, "resume")
     notice = newest(group, "resume")

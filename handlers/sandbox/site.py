@@ -13,7 +13,7 @@ from handlers.sandbox.actions import ACTION, Controls
 from handlers.sandbox.feed import Feed
 from handlers.sandbox.guard import add_headers, own_page_only
 
-# Named here because the system's room of types is often wrong about .js on Windows.
+# Named here because the system's table of types is often wrong about .js on Windows.
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 MAX_BODY = 32 * 2**20
 FRAME = 0.03
@@ -62,7 +62,8 @@ class Site:
                 if news := feed.news():
                     await stream.write(f"data: {json.dumps(news)}\n\n".encode())
                 await asyncio.sleep(FRAME)
-                await monitor.changed(seen, None)
+                with contextlib.suppress(TimeoutError):  # The page's countdowns move with each second.
+                    await monitor.changed(seen, 1 - self._telegram.now() % 1)
         return stream
 
     async def _act(self, request: web.Request) -> web.Response:

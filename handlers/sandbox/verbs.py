@@ -10,6 +10,8 @@ from infra.simulator.world.content import Content
 from infra.simulator.world.messages import Message
 
 VOTE = "v"
+MY_CARDS = "cards"
+NEXT_ROUND = "next"
 TURNS = {
     "a": "play card A",
     "h": "hand in a card",
@@ -29,6 +31,10 @@ def verb_of(data: str) -> str:
 
 def game_of(data: str) -> str:
     return ":".join(data.split(":")[1:3])
+
+
+def names_a_game(data: str) -> bool:
+    return not game_of(data).endswith(":")
 
 
 def round_of(data: str) -> str:

@@ -2,20 +2,21 @@
 import { Composer } from "./composer.js";
 import { element, fromTemplate, tint } from "./dom.js";
 import { MessageView } from "./message.js";
+import { Scroller } from "./scroller.js";
 import { act } from "./server.js";
 
 const TOAST_MS = 3500;
-const MARGIN = 8;
 
 class Chat {
-  constructor(id, header, showChat) {
+  constructor(id, header, go) {
     this.id = id;
-    this.showChat = showChat;
+    this.go = go;
     this.views = new Map();
     this.node = fromTemplate("chat").firstElementChild;
     this.find("header").append(fromTemplate(header));
+    this.scroller = new Scroller(this.find(".scroll"), this.find(".newest"));
     this.composer = new Composer(this, this.find("form"));
-    this.tab = element("button", { className: "tab", onclick: () => showChat(id) });
+    this.tab = element("button", { className: "tab", onclick: () => go({ chat: id }) });
     this.find(".toast").onclick = () => (this.find(".toast").hidden = true);
   }
 
@@ -26,25 +27,41 @@ class Chat {
   async act(action) {
     const result = await act({ player: this.viewer, chat: this.id, ...action });
     if (result.toast) this.toast(result.toast, result.alert);
-    if (result.show) this.showChat(result.show);
+    if (result.show) this.go(result.show);
   }
 
   put(message, author) {
     const fresh = !this.views.has(message.id);
+    this.scroller.holdOn();
     if (fresh) this.views.set(message.id, new MessageView(this));
     const view = this.views.get(message.id);
     view.show(message, author);
-    view.node.classList.toggle("own", message.sender === this.viewer);
+    this.suitViewer(view);
     if (!fresh) return;
-    const later = [...this.views.keys()].filter((id) => id > message.id);
-    this.find(".messages").insertBefore(view.node, this.views.get(Math.min(...later))?.node ?? null);
+    const later = [...this.views.values()].filter((other) => other.message.place > message.place);
+    const [next] = later.sort((one, other) => one.message.place - other.message.place);
+    this.find(".messages").insertBefore(view.node, next?.node ?? null);
+    if (message.receiver === this.viewer) this.scroller.release();
     const forViewer = this.viewer === this.id || message.mentions.includes(this.viewer);
     if (message.prompt && forViewer) this.composer.replyTo(view);
     else if (message.sender === this.viewer) this.composer.replyTo(null);
   }
 
+  suitViewer({ node, message }) {
+    node.classList.toggle("own", message.sender === this.viewer);
+    node.hidden = Boolean(message.receiver) && message.receiver !== this.viewer;
+  }
+
+  tick(now, players) {
+    const { language } = players.find(({ id }) => id === this.viewer);
+    for (const view of this.views.values()) view.tick(now, language);
+  }
+
   drop(id) {
-    this.views.get(id).node.remove();
+    const { node } = this.views.get(id);
+    this.scroller.holdOn();
+    this.scroller.release(node);
+    node.remove();
     this.views.delete(id);
     if (this.composer.reply === id) this.composer.replyTo(null);
   }
@@ -66,29 +83,19 @@ class Chat {
     if (!alert) this.toastTimer = setTimeout(() => (toast.hidden = true), TOAST_MS);
   }
 
-  scrollToEnd() {
-    this.find(".scroll").scrollTop = 0; // The list is laid out from the bottom.
-  }
-
   // Shows that message, or else the newest.
   show(message) {
     const view = this.views.get(message);
-    this.scrollToEnd();
-    if (view) {
-      // Its buttons go at the bottom edge, so they show even if the message is taller than the screen.
-      const scroll = this.find(".scroll");
-      const offset = view.node.getBoundingClientRect().bottom - scroll.getBoundingClientRect().bottom + MARGIN;
-      // A list that is even a pixel from its end stops following new messages.
-      if (offset < -MARGIN) scroll.scrollTop = offset;
-    }
+    if (view) this.scroller.leadTo(view.node);
+    else this.scroller.toEnd();
     this.node.scrollIntoView({ inline: "nearest", block: "nearest" });
     (view ?? this).node.animate({ filter: ["brightness(1.25)", "none"] }, 500);
   }
 }
 
 export class Group extends Chat {
-  constructor({ id, title }, viewer, showChat) {
-    super(id, "group-header", showChat);
+  constructor({ id, title }, viewer, go) {
+    super(id, "group-header", go);
     this.viewer = viewer;
     this.node.classList.add("group");
     this.node.ariaLabel = this.tab.textContent = "Group chat";
@@ -99,19 +106,23 @@ export class Group extends Chat {
 
   viewAs(player) {
     this.viewer = this.find(".viewer").value = player;
-    for (const { node, message } of this.views.values()) node.classList.toggle("own", message.sender === player);
+    for (const view of this.views.values()) this.suitViewer(view);
   }
 
-  update(players) {
+  update(players, hint) {
     const choice = this.find(".viewer");
-    for (const { id, name } of players.slice(choice.length)) choice.add(new Option(`as ${name}`, id));
+    players.forEach(({ id, name, watching }, index) => {
+      const label = `as ${name}${watching ? " (watching)" : ""}`;
+      if (choice[index]?.text !== label) choice[index] = new Option(label, id, false, id === this.viewer);
+    });
     this.find(".title p").textContent = `Group chat · ${players.length + 1} members`;
+    this.tab.classList.toggle("waiting", hint.chat === this.id);
   }
 }
 
 export class Phone extends Chat {
-  constructor({ id, name }, seat, showChat) {
-    super(id, "phone-header", showChat);
+  constructor({ id, name }, seat, go) {
+    super(id, "phone-header", go);
     this.viewer = id;
     this.isVisitor = seat === 0;
     tint(this.node, seat).classList.add("phone");
@@ -132,7 +143,7 @@ export class Phone extends Chat {
       node.classList.toggle("thinking", player.autoplay && Boolean(player.turn));
     }
     for (const [id, { node }] of this.views) node.classList.toggle("turn", id === player.turn);
-    if (player.turn && player.turn !== this.player?.turn) this.scrollToEnd();
+    if (player.turn && player.turn !== this.player?.turn) this.scroller.release();
     // Only a change is applied, so that other news does not undo a click that is on its way.
     if (player.autoplay !== this.player?.autoplay) this.find(".switch input").checked = player.autoplay;
     if (player.language !== this.player?.language) this.find(".language").value = player.language;
@@ -143,7 +154,8 @@ export class Phone extends Chat {
   }
 
   status() {
-    const { autoplay, invited, turn } = this.player;
+    const { autoplay, invited, turn, watching } = this.player;
+    if (watching && !invited && !turn) return "in the audience";
     if (autoplay) return turn ? "thinking…" : "on autoplay";
     if (invited) return "Press START";
     return turn ? (this.isVisitor ? "Your turn" : "Their turn") : "private chat";

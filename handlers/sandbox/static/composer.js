@@ -59,7 +59,7 @@ export class Composer {
     this.fit();
     this.replyTo(null);
     this.attach(null);
-    this.chat.scrollToEnd();
+    this.chat.scroller.toEnd();
     const content = file && (await readFile(file).catch(() => null));
     if (file && !content) return this.chat.toast(`Could not read ${file.name}.`, true);
     await this.chat.act({ do: "say", text, reply_to: reply, file: content });

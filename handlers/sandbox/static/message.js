@@ -1,5 +1,6 @@
 // One message: its bubble and its buttons.
 import { element, tint } from "./dom.js";
+import { timeOfDay, written } from "./times.js";
 
 const TAGS = {
   bold: "b",
@@ -21,11 +22,12 @@ const TAPS = {
   hashtag: search,
   cashtag: search,
 };
-const CLOCK = new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const FOLDED = ["spoiler", "expandable_blockquote"];
 
 export class MessageView {
   constructor(chat) {
     this.chat = chat;
+    this.opened = new Set(); // Which of its folded parts the reader has opened. An edit leaves them so.
     this.bubble = element("div", { className: "bubble" });
     this.keyboard = element("div", { className: "keyboard" });
     this.node = element("li", { className: "message" }, this.bubble, this.keyboard);
@@ -37,9 +39,9 @@ export class MessageView {
       const row = (buttons) => element("div", {}, ...buttons.map((button) => this.button(button)));
       this.keyboard.replaceChildren(...message.buttons.map(row));
     }
-    this.message = message;
+    Object.assign(this, { message, times: new Map(), folds: 0 });
     const text = element("div", { className: "text", dir: "auto" }, ...message.text.map((n) => this.rich(n)));
-    const time = `${message.edited ? "edited " : ""}${CLOCK.format(message.at * 1000)}`;
+    const time = `${message.edited ? "edited " : ""}${timeOfDay(message.at)}`;
     const parts = [
       tint(element("div", { className: "author" }, author.name), author.seat),
       message.quote && element("div", { className: "quote" }, message.quote),
@@ -48,16 +50,28 @@ export class MessageView {
       element(
         "footer",
         {},
-        element("button", { onclick: () => this.chat.composer.replyTo(this, true) }, "Reply"),
+        message.receiver
+          ? element("span", { className: "only-you" }, "Only you can see this")
+          : element("button", { onclick: () => this.chat.composer.replyTo(this, true) }, "Reply"),
+        message.rang && element("span", { className: "rang", role: "img", title: "Sent with a sound" }, "🔔"),
         element("time", {}, time),
       ),
     ];
     this.bubble.replaceChildren(...parts.filter(Boolean));
     this.node.classList.toggle("from-bot", message.sender === null);
+    this.node.classList.toggle("ephemeral", Boolean(message.receiver));
   }
 
-  button({ label, data, url }) {
+  tick(now, language) {
+    for (const [node, time] of this.times) {
+      const text = written(time, now, language);
+      if (node.textContent !== text) node.textContent = text;
+    }
+  }
+
+  button({ label, data, url, style }) {
     const node = element("button", { className: url ? "link" : "" }, label);
+    if (style) node.classList.add(style);
     if (data) node.dataset.data = data;
     node.onclick = async () => {
       node.classList.add("busy");
@@ -76,8 +90,20 @@ export class MessageView {
       node.onclick = () => TAPS[part.kind](this.chat, node.textContent, part.url);
       node.onkeydown = (event) => event.key === "Enter" && node.click();
     }
-    if (["spoiler", "expandable_blockquote"].includes(part.kind)) node.onclick = () => node.classList.toggle("open");
+    if (part.format) this.times.set(node, part);
+    if (FOLDED.includes(part.kind)) this.fold(node, this.folds++);
     return node;
+  }
+
+  fold(node, number) {
+    node.tabIndex = 0;
+    node.classList.toggle("open", this.opened.has(number));
+    node.onclick = ({ target }) => {
+      if (target.closest("[role=link]")) return;
+      if (node.classList.toggle("open")) this.opened.add(number);
+      else this.opened.delete(number);
+    };
+    node.onkeydown = ({ key, target }) => key === "Enter" && target === node && node.click();
   }
 }
 

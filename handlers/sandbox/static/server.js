@@ -1,4 +1,4 @@
-// Resolves to what the page should do next: {toast, alert} or {show: chat id}. It never rejects.
+// Resolves to what the page should do next: {toast, alert} or {show: {chat, message, player}}. It never rejects.
 export async function act(action) {
   try {
     const response = await fetch("/act", { method: "POST", body: JSON.stringify(action) });

@@ -38,21 +38,20 @@ async def chromium():
 @asynccontextmanager
 async def visit(browser, *, seed=1, width=1600, height=900, **options):
     """A new sandbox with its clock stopped and its dice seeded, open in a new window."""
-    window = await browser.new_context(
-        viewport={"width": width, "height": height}, reduced_motion="reduce", timezone_id="UTC", **options
-    )
+    options = {"reduced_motion": "reduce", "timezone_id": "UTC"} | options
+    window = await browser.new_context(viewport={"width": width, "height": height}, **options)
     clock = StoppedClock()
     with listen(None) as listener:
         async with open_sandbox(listener, pause=0, clock=clock, dice=random.Random(seed)) as sandbox, window:
-            visitor = Visitor(await window.new_page(), sandbox)
+            visitor = Visitor(await window.new_page(), sandbox, clock)
             await visitor.page.goto(sandbox.url)
             await expect(visitor.hint).to_contain_text("New game")
             yield visitor
 
 
 class Visitor:
-    def __init__(self, page, sandbox):
-        self.page, self.url, self.room = page, sandbox.url, sandbox.room
+    def __init__(self, page, sandbox, clock):
+        self.page, self.url, self.room, self.clock = page, sandbox.url, sandbox.room, clock
         self.hint = page.locator("#hint")
         self.group = page.get_by_role("region", name="Group chat")
         self.errors, self.requests = [], []
@@ -68,7 +67,7 @@ class Visitor:
 
     async def say(self, chat, text):
         await chat.get_by_role("textbox").fill(text)
-        await chat.get_by_role("textbox").press("Enter")
+        await chat.get_by_role("button", name="Send", exact=True).click()
 
     async def until(self, condition):
         return await self.room.telegram.until(condition)
@@ -76,9 +75,16 @@ class Visitor:
     async def start_game(self):
         await self.group.locator(".next", has_text="Start").click()
 
+    async def click(self, chat, data):
+        await chat.locator(f'button[data-data="{data}"]:visible').last.click()
+
+    def skip(self, seconds):
+        with self.room.telegram.monitor:
+            self.clock.skip(seconds)
+
     async def take_turn(self, player, choice=0):
         """Clicks a button of the turn that waits on their phone, and waits for the bot to take it."""
         turn = await self.until(lambda: player.turn)
         data, edits = turn.buttons[choice].data, turn.edits
-        await self.phone(player.person.name).locator(f'button[data-data="{data}"]').last.click()
+        await self.click(self.phone(player.person.name), data)
         await self.until(lambda: turn.edits > edits)

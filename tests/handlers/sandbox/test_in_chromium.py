@@ -8,16 +8,16 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 
+from handlers.sandbox import game
+from handlers.sandbox.verbs import VOTE, buttons_for, newest
 from tests.handlers.sandbox.browser import chromium, visit
+from tests.handlers.sandbox.clock import EVENING
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-SCREENS = {
-    f"{width}x{height}": {"width": width, "height": height, "has_touch": True, "is_mobile": True}
-    for width, height in [(320, 568), (390, 760), (667, 320), (844, 390)]
-}
-on_every_phone = pytest.mark.parametrize("visitor", SCREENS.values(), ids=SCREENS, indirect=True)
-on_a_phone = pytest.mark.parametrize("visitor", [SCREENS["320x568"]], ids=["320x568"], indirect=True)
+SCREENS = [(320, 568), (390, 844), (667, 320), (844, 390)]
+PHONE = {"width": 390, "height": 844, "has_touch": True, "is_mobile": True}
+on_a_phone = pytest.mark.parametrize("visitor", [PHONE], ids=["390x844"], indirect=True)
 OVERFLOWING = """nodes => nodes
     .filter(node => node.scrollWidth > node.clientWidth + 1 || node.scrollHeight > node.clientHeight + 1)
     .map(node => node.id || node.className || node.tagName)"""
@@ -38,62 +38,166 @@ async def visitor(browser, request):
         assert [call for call in visitor.room.telegram.calls if call.status != 200] == []
 
 
-def post(chat, html):
+def post(chat, html, **params):
     """Sends it in the bot's name."""
-    chat.cloud.call("sendMessage", {"chat_id": chat.id, "text": html, "parse_mode": "HTML"})
+    chat.cloud.call("sendMessage", {"chat_id": chat.id, "text": html, "parse_mode": "HTML"} | params)
     return chat.last
 
 
-async def test_a_visitor_plays_to_a_winner_by_clicking(visitor):
+async def play_to_the_end(visitor, chat, take_turn):
+    """Takes each turn and ends each break in this chat, which must stay the open one throughout."""
     room, ana = visitor.room, visitor.room.visitor
+    breaks = 0
+    while True:
+        await visitor.until(lambda: ana.turn or ana.next_round or newest(room.group, "rematch"))
+        await expect(chat).to_be_in_viewport(ratio=0.99)
+        if turn := ana.turn:
+            await take_turn(turn)
+            await visitor.until(lambda turn=turn: ana.turn is not turn)
+        elif ana.next_round:
+            breaks += 1
+            visitor.skip(1)  # Any sooner, and it is half of a double tap.
+            await expect(visitor.hint).to_contain_text("It’s the break")
+            await chat.locator(".next", has_text="Next round").click()
+            await visitor.until(lambda: not game.break_in(room.group))
+        elif newest(room.group, "rematch"):
+            assert breaks
+            await expect(chat).to_contain_text(re.compile("(Ana|Ben|Chloe|Dara) wins"))
+            return
+
+
+@on_a_phone
+async def test_a_whole_game_is_played_in_the_group_before_an_audience(visitor):
+    room, group, page = visitor.room, visitor.group, visitor.page
+
+    async def take_turn(turn):
+        if buttons_for(turn, VOTE):
+            await expect(visitor.hint).to_contain_text("Tap A or B in the group, or use your private chat")
+            await visitor.until(lambda: not any(watcher.audience_vote for watcher in room.watchers))
+        else:
+            await group.locator(".next", has_text="My cards").click()
+            await expect(group.locator(".ephemeral footer").last).to_contain_text("Only you can see this")
+        button = group.locator(f'[data-data="{turn.buttons[0].data}"]')
+        await expect(button).to_be_in_viewport()
+        await button.click()
+
+    assert 640 <= (await group.locator(".scroll").bounding_box())["height"] <= 660
+    await page.get_by_role("button", name="Add watchers").click()
+    await visitor.say(group, "/newgame 3")
+    await visitor.start_game()
+    await play_to_the_end(visitor, group, take_turn)
+
+    await expect(group).to_contain_text("Audience")
+    assert [watcher.person.started for watcher in room.watchers] == [False] * 3
+    chart = group.locator(".photo img")
+    assert await chart.evaluate("async image => (await image.decode(), image.naturalWidth)") > 0
+    await expect(group.locator(".next", has_text="Rematch")).to_be_in_viewport()
+
+
+@on_a_phone
+async def test_a_whole_game_is_played_in_the_private_chat(visitor):
+    phone, ana = visitor.phone("Ana"), visitor.room.visitor
     await visitor.say(visitor.group, "/newgame 3")
     await visitor.start_game()
+    await visitor.tap(visitor.group, "Play in private")
+    await expect(phone).to_be_in_viewport(ratio=0.99)
+    assert 640 <= (await phone.locator(".scroll").bounding_box())["height"] <= 660
 
-    while await visitor.until(lambda: ana.turn or room.group.find(button="Rematch")) is ana.turn:
-        await expect(visitor.hint).to_contain_text("Your turn")
-        await visitor.take_turn(ana)
+    await play_to_the_end(visitor, phone, lambda _: visitor.take_turn(ana))
 
-    await expect(visitor.group).to_contain_text(re.compile("(Ana|Ben|Chloe|Dara) wins"))
-    chart = visitor.group.locator(".photo img")
-    assert await chart.evaluate("async image => (await image.decode(), image.naturalWidth)") > 0
-    await expect(visitor.hint).to_contain_text("Rematch")
     await visitor.hint.click()
-    await expect(visitor.group.locator(".next", has_text="Rematch")).to_be_in_viewport()
+    await visitor.tap(visitor.group, "Rematch")
+    await visitor.tap(visitor.phone("Ben"), "Back to the group")
+    await expect(visitor.group.locator(".message", has_text="Who's in?")).to_be_in_viewport()
+    await expect(visitor.group.get_by_label("Tap and type as").locator(":checked")).to_have_text("as Ben")
 
 
-async def test_two_clicks_on_what_the_page_points_at_start_a_game(visitor):
-    await visitor.group.locator(".next").click()
-    await visitor.group.locator(".next", has_text="Start").click()
-    await expect(visitor.phone("Ana")).to_contain_class("waiting")
-
-
-async def test_a_newcomers_join_leads_to_start_on_their_phone(visitor):
-    phone = visitor.phone("Ben")
+async def test_a_first_game_with_a_newcomer_who_sees_no_hand_but_their_own(visitor):
+    group, phone, ana = visitor.group, visitor.phone("Ben"), visitor.room.visitor
+    viewer = group.get_by_label("Tap and type as")
     await phone.get_by_role("switch").uncheck()
-    await visitor.tap(visitor.group, "New game")
-    await visitor.group.get_by_label("Tap and type as").select_option(label="as Ben")
-    await visitor.tap(visitor.group, "Join")
+    await group.locator(".next", has_text="New game").click()
+    await viewer.select_option(label="as Ben")
+    await visitor.tap(group, "Join")
     await expect(visitor.hint).to_have_text("Press START on Ben’s phone.")
     await phone.get_by_role("button", name="START").click()
     await expect(phone.locator(".from-bot")).to_contain_text("Game night")
+    await phone.get_by_role("switch").check()
 
-
-async def test_a_refused_tap_shows_its_reason(visitor):
-    await visitor.tap(visitor.group, "New game")
+    await expect(visitor.hint).to_contain_text("Tap Start")
+    await visitor.hint.click()
+    await expect(viewer).to_have_value(str(ana.person.id))
     await visitor.start_game()
-    await visitor.tap(visitor.group, "Join")
-    await expect(visitor.group.locator(".toast")).to_contain_text("already")
+    await expect(visitor.phone("Ana")).to_contain_class("waiting")
+    await group.locator(".next", has_text="My cards").click()
+    hand = group.locator(".ephemeral", has_text="Time is up")
+    await expect(hand).to_be_visible()
+    await viewer.select_option(label="as Ben")
+    await expect(hand).to_be_hidden()
+    await visitor.tap(group, "Join")
+    await expect(group.locator(".toast")).to_contain_text("already")
 
-
-async def test_skipping_time_runs_out_a_turn(visitor):
-    ana = visitor.room.visitor
-    await visitor.tap(visitor.group, "New game")
-    await visitor.start_game()
-    turn = await visitor.until(lambda: ana.turn)
     await visitor.page.get_by_label("Skip time ahead").select_option(label="2 minutes")
-    await expect(
-        visitor.phone("Ana").locator(f'[data-data="{turn.versions[0].keyboard[0][0].data}"]')
-    ).to_have_count(0)
+    await expect(hand).to_have_count(0)
+
+
+@pytest.mark.parametrize("visitor", [{"timezone_id": "Asia/Phnom_Penh"}], ids=["UTC+7"], indirect=True)
+async def test_times_quotes_colours_and_sounds_are_drawn_as_an_app_would(visitor):
+    chat, message = visitor.room.group, visitor.group.locator(".message", has_text="Sample")
+    due = int(visitor.clock.now()) + 20
+    times = f'<tg-time unix="{due}" format="r">x</tg-time> <tg-time unix="{EVENING}" format="wt">x</tg-time>'
+    html = f"Sample {times}\n<blockquote expandable>1\n2\n3\n4\n5\n6</blockquote>"
+    styles = [{}, {"style": "primary"}, {"style": "success"}, {"style": "danger"}]
+    markup = {"inline_keyboard": [[{"text": "A", "callback_data": "x"} | style for style in styles]]}
+    sample = post(chat, html, reply_markup=markup)
+    post(chat, "Hush", disable_notification=True)
+
+    await expect(message.locator(".date_time")).to_have_text(["in 20 seconds", re.compile("Sat,? 03:00")])
+    visitor.clock.skip(1)  # Nothing announces this, as with time that really passes.
+    await expect(message).to_contain_text("in 19 seconds")
+    await visitor.page.get_by_label("Skip time ahead").select_option(label="30 seconds")
+    await expect(message).to_contain_text("11 seconds ago")
+
+    colours = "nodes => new Set(nodes.map(node => getComputedStyle(node).backgroundColor)).size"
+    assert await message.locator(".keyboard button").evaluate_all(colours) == len(styles)
+    await expect(message.get_by_title("Sent with a sound")).to_be_visible()
+    await expect(visitor.group.locator(".message", has_text="Hush").locator(".rang")).to_have_count(0)
+
+    quote = message.locator("blockquote")
+    lines = "node => Math.floor(node.clientHeight / parseFloat(getComputedStyle(node).lineHeight))"
+    assert await quote.evaluate(lines) == 3
+    await quote.click()
+    edit = {"chat_id": chat.id, "message_id": sample.id, "text": f"Edited {html}", "parse_mode": "HTML"}
+    chat.cloud.call("editMessageText", edit)
+    await expect(message).to_contain_text("Edited")
+    assert await quote.evaluate(lines) == 6
+
+
+async def test_a_chat_stays_at_its_end_unless_the_reader_has_scrolled_up(visitor):
+    chat, scroll = visitor.room.group, visitor.group.locator(".scroll")
+
+    def shown(text):
+        return visitor.group.locator(".message", has_text=text)
+
+    post(chat, "Old" + "\nline" * 60)
+    board = post(chat, "Stale" + "\nline" * 10)
+    await shown("Stale").get_by_role("button", name="Reply").click()
+    await expect(visitor.group.locator(".draft.reply")).to_contain_text("Reply to: Stale")
+    await scroll.evaluate("node => node.scrollBy(0, -5)")
+    post(chat, "Second" + "\nline" * 10)
+    board.delete()
+    await expect(shown("Stale")).to_have_count(0)
+    await expect(visitor.group.locator(".draft.reply")).to_be_hidden()
+    assert await scroll.evaluate("node => node.scrollTop") == 0
+
+    await scroll.evaluate("node => node.scrollBy(0, -400)")
+    await expect(visitor.group.get_by_label("Go to the newest message")).to_be_visible()
+    before = await shown("Old").bounding_box()
+    post(chat, "Third")
+    await expect(shown("Third")).to_be_attached()
+    assert (await shown("Old").bounding_box())["y"] == pytest.approx(before["y"], abs=1)
+    await visitor.group.get_by_label("Go to the newest message").click()
+    await expect(shown("Third")).to_be_in_viewport(ratio=0.99)
 
 
 async def test_typed_text_is_shown_as_text(visitor):
@@ -120,32 +224,36 @@ async def test_a_phone_set_to_khmer_tells_the_bot_so(visitor):
     phone = visitor.phone("Ana")
     await phone.get_by_label("Telegram language").select_option("km")
     await expect(phone.locator(".toast")).to_be_visible()
-    await visitor.say(phone, "/help")
+    await phone.get_by_role("textbox").fill("/help")
+    await phone.get_by_role("textbox").press("Enter")
     await expect(phone.locator(".own").last).to_contain_text("/help")
     said = [message for message in visitor.room.visitor.person.chat.messages if not message.from_bot]
     assert [message.update["message"]["from"]["language_code"] for message in said] == ["en", "km"]
 
 
-@on_every_phone
-async def test_sixteen_fit_a_small_screen_and_the_hint_leads_to_a_buried_turn(visitor):
-    page, phone, ana = visitor.page, visitor.phone("Ana"), visitor.room.visitor
+@on_a_phone
+async def test_sixteen_fit_every_small_screen_and_the_hint_leads_to_a_buried_board(visitor):
+    page, group = visitor.page, visitor.group
     await page.get_by_label("Fill the table").select_option("16")
     await expect(page.locator(".phone")).to_have_count(16)
-    await visitor.tap(visitor.group, "New game")
+    await visitor.tap(group, "New game")
     await visitor.start_game()
-    await expect(visitor.hint).to_contain_text("Your turn")
+    await expect(group.locator(".next")).to_contain_text("My cards")
     for number in range(20):
-        post(ana.person.chat, f"Newer {number}")
-    await expect(phone).to_contain_text("Newer 19")
+        post(visitor.room.group, f"Newer {number}")
+    await expect(group).to_contain_text("Newer 19")
 
-    await visitor.hint.click()
+    for width, height in SCREENS:
+        await page.set_viewport_size({"width": width, "height": height})
+        await visitor.hint.click()
+        parts = "#hint, .tools > *, .tab[aria-current], .group :is(.next, .composer, header)"
+        for part in await page.locator(parts).all():
+            await expect(part).to_be_in_viewport(ratio=0.99)
+        assert await page.locator("html, .top, #hint, .tools > button, .chat").evaluate_all(OVERFLOWING) == []
+        assert (await group.locator(".scroll").bounding_box())["height"] >= 220
 
-    for part in (phone.locator(".turn .keyboard"), phone.locator(".composer"), phone.locator("header")):
-        await expect(part).to_be_in_viewport(ratio=0.99)
-    for control in await page.locator("#hint, .tools > *, .tab[aria-current]").all():
-        await expect(control).to_be_in_viewport(ratio=0.99)
-    assert await page.locator("html, .top, #hint, .tools > button, .chat").evaluate_all(OVERFLOWING) == []
-    assert (await phone.locator(".scroll").bounding_box())["height"] >= 220
+    await group.locator(".next").click()
+    await expect(group.locator(".ephemeral .keyboard button").first).to_be_in_viewport()
 
 
 @on_a_phone
@@ -167,9 +275,10 @@ async def test_one_click_sets_up_a_game_with_stand_ins(visitor):
     await visitor.until(lambda: visitor.room.lobby and visitor.room.lobby.taken == 4)
     await expect(visitor.hint).to_have_text("Tap Start in the group.")
     await visitor.start_game()
-    for _ in range(3):
+    for _ in range(2):
         await expect(visitor.hint).to_contain_text("Your turn")
         await visitor.take_turn(visitor.room.visitor)
+    await expect(visitor.hint).to_contain_text("Tap Next round in your private chat")
     assert [player.person.name for player in visitor.room.players if player.joins] == []
 
 
@@ -180,15 +289,6 @@ async def test_after_a_click_on_the_hint_the_chat_still_follows_new_messages(vis
     await visitor.hint.click()
     await visitor.tap(visitor.group, "Settings")
     await expect(visitor.group.locator(".keyboard button", has_text="Done")).to_be_in_viewport()
-
-
-async def test_the_hint_chooses_who_taps(visitor):
-    await visitor.tap(visitor.group, "New game")
-    await expect(visitor.hint).to_contain_text("Tap Start")
-    viewer = visitor.group.get_by_label("Tap and type as")
-    await viewer.select_option(label="as Ben")
-    await visitor.hint.click()
-    await expect(viewer).to_have_value(str(visitor.room.visitor.person.id))
 
 
 async def test_what_telegram_makes_tappable_is_a_link_that_stays_in_the_sandbox(visitor):
@@ -203,7 +303,7 @@ async def test_what_telegram_makes_tappable_is_a_link_that_stays_in_the_sandbox(
 
 
 @pytest.mark.parametrize(
-    ("visitor", "new_line"), [({}, "Shift+Enter"), (SCREENS["320x568"], "Enter")], indirect=["visitor"]
+    ("visitor", "new_line"), [({}, "Shift+Enter"), (PHONE, "Enter")], indirect=["visitor"]
 )
 async def test_several_lines_can_reply_to_another_persons_message(visitor, new_line):
     group, chat = visitor.group, visitor.room.group
@@ -214,15 +314,6 @@ async def test_several_lines_can_reply_to_another_persons_message(visitor, new_l
     await group.get_by_role("button", name="Send", exact=True).click()
     await expect(group.locator(".own .quote")).to_have_text("Any cards?")
     assert (chat.messages[-1].text, chat.messages[-1].reply_to) == ("a\nb", asked)
-
-
-async def test_a_deleted_message_goes_and_takes_the_reply_to_it_along(visitor):
-    notice, shown = post(visitor.room.group, "Stale"), visitor.group.locator(".message", has_text="Stale")
-    await shown.get_by_role("button", name="Reply").click()
-    await expect(visitor.group.locator(".draft.reply")).to_have_text("Reply to: Stale")
-    notice.delete()
-    await expect(shown).to_have_count(0)
-    await expect(visitor.group.locator(".draft.reply")).to_be_hidden()
 
 
 async def test_another_site_can_neither_act_nor_read(visitor):

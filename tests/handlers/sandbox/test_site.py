@@ -9,11 +9,12 @@ import random
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
 
+from handlers.buttons import message_in_group
 from handlers.sandbox.actions import Controls
 from handlers.sandbox.autoplay import Autoplay
 from handlers.sandbox.feed import KEPT, Feed
 from handlers.sandbox.hints import next_step
-from handlers.sandbox.room import Room
+from handlers.sandbox.room import WATCHERS, Room
 from handlers.sandbox.site import Site
 from infra.simulator.telegram import Telegram
 
@@ -104,14 +105,43 @@ async def test_a_malformed_action_changes_nothing(room, act):
         await act("say", text="a" * 4097),
         await act("say", text="Hi", player=1),
         await act("say", text="Hi", chat=someone_elses_phone),
-        await act("tap", message=1, data="join"),
+        await act("tap", message=99, data="join"),
     ]
     assert (statuses, room.telegram.take_updates()) == ([400, 400, 400, 404, 404, 404], [])
 
 
-async def test_the_room_holds_24(room, act):
-    await act("add", count=24)
-    assert len({player.person.name for player in room.players}) == len(room.players) == 24
+async def test_the_room_holds_24_players_and_its_watchers(room, act):
+    for _ in range(2):
+        await act("watch", count=len(WATCHERS))
+        await act("add", count=24)
+    assert (len(room.players), len(room.watchers)) == (24, len(WATCHERS))
+    assert len({player.person.name for player in room.people}) == len(room.group.members) == len(room.people)
+
+
+def test_a_start_link_asks_for_start_only_the_first_time(room):
+    ana, ben = room.players[:2]
+    for player in (ana, ben):
+        assert room.open_link(player, "https://t.me/PoisonBot?start=turn").chat == player.person.id
+    assert (ana.link, ana.person.chat.messages[-1].text) == (None, "/start turn")
+    assert (bool(ben.link), ben.person.chat.messages) == (True, [])
+
+
+def test_a_link_to_a_message_leads_only_into_the_sandboxs_group(room):
+    assert room.open_link(room.visitor, message_in_group(room.group.id, 7)) == (room.group.id, 7)
+    assert room.open_link(room.visitor, message_in_group(room.group.id - 1, 7)) is None
+
+
+async def test_an_ephemeral_message_keeps_its_place_and_takes_only_its_receivers_taps(room, act):
+    ben, board = room.players[1], post_board(room)
+    whom = {"receiver_user_id": ben.person.id, "callback_query_id": ben.tap(board, "cards:g:1:1:").id}
+    room.telegram.call(
+        "sendMessage", {"chat_id": room.group.id, "text": "Hand", "ephemeral_message_parameters": whom}
+    )
+    post(room.group, "Later")
+    sent = [message for message in Feed(room).news()["messages"] if message["chat"] == room.group.id]
+    _, hand, _ = sorted(sent, key=lambda message: message["place"])
+    assert (hand["text"], hand["receiver"]) == (["Hand"], ben.person.id)
+    assert [await act("tap", message=key, data="h:g:1:1:0") for key in (hand["id"], -2)] == [404, 404]
 
 
 async def test_a_players_language_reaches_the_bot(room, act):
@@ -148,9 +178,27 @@ def test_a_ballot_stops_waiting_once_the_bot_has_taken_the_vote(room):
     ballot = post(ana.person.chat, "Would you rather", "v:g:1:1:a", "v:g:1:1:b")
     post(ana.person.chat, "Would you rather, with a question", "v:g:1:1:a", edit=ballot)
     ana.tap(ballot, "v:g:1:1:a")
-    assert next_step(room).text == "Your turn: vote for the lesser evil, on your phone."
+    assert next_step(room).text == "Your turn: vote for the lesser evil, in your private chat."
     post(ana.person.chat, "You chose A", "v:g:1:1:a", edit=ballot)
     assert ana.turn is None
+
+
+def test_a_refused_vote_on_the_board_leaves_the_turn_waiting(room):
+    ana = room.visitor
+    board = post_board(room, ana, room.players[1], extra=["v:g:1:1:A2"])
+    ballot = post(ana.person.chat, "Would you rather", "v:g:1:1:A")
+    ana.tap(board, "v:g:1:1:A2")
+    post_board(room, ana, extra=["v:g:1:1:A2"], edit=board)
+    assert (ana.turn, next_step(room).message) == (ballot, board.id)
+
+
+def test_in_the_break_the_hint_points_at_next_round_only_for_those_who_may_tap_it(room):
+    reveal = post(room.group, "Reveal", "next:g:1:1:")
+    assert next_step(room).text == "It’s the break: time to argue. The next round starts by itself."
+    post(room.visitor.person.chat, "Reveal", "next:g:1:1:")
+    assert (next_step(room).message, next_step(room).button) == (reveal.id, "next:g:1:1:")
+    post(room.group, "Paused", "resume:g:1:0:")
+    assert next_step(room).text == "The game is paused. Tap Resume in the group."
 
 
 def test_a_deleted_message_leaves_the_page_and_is_no_turn(room):
@@ -169,7 +217,7 @@ def test_old_messages_leave_the_page_but_a_waiting_turn_stays(room):
         ana.tell_bot("Hm")
     news = feed.news()
     assert [gone["id"] for gone in news["gone"]] == [ana.chat.messages[0].id]
-    assert news["hint"]["message"] == turn.id
+    assert news["players"][0]["turn"] == turn.id
 
 
 @pytest.mark.parametrize(("on_the_board", "notice_goes"), [(True, True), (True, False), (False, True)])
@@ -185,7 +233,7 @@ def test_a_pause_is_over_when_the_board_says_so_or_its_notice_goes(room, on_the_
 
 
 def test_a_reply_with_a_join_button_neither_hides_the_lobby_nor_outlives_the_game(room):
-    del room.players[1:]
+    del room.people[1:]
     lobby = post(room.group, "3/16 Ana", "join:g:1:0:", "start:g:1:0:")
     post(room.group, "Tap Join, then START", "join:g:1:0:")
     assert (next_step(room).message, next_step(room).button) == (lobby.id, "start:g:1:0:")
@@ -210,7 +258,7 @@ async def test_playing_alone_leaves_a_game_in_progress_as_it_is(room, act):
 
 async def test_autoplay_joins_and_takes_turns_by_the_verbs_alone(room):
     telegram, ben = room.telegram, room.players[1]
-    del room.players[2:]
+    del room.people[2:]
     autoplay = asyncio.create_task(Autoplay(room, 0, random.Random(1)).run())
 
     async def next_tap(**answer):

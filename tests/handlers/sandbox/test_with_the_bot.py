@@ -1,6 +1,7 @@
 """Autoplay and the hints against the real bot's buttons, without a browser."""
 
 import random
+import re
 
 import pytest
 
@@ -38,6 +39,11 @@ async def obey(room, words):
     await room.telegram.until(lambda: message.edits > edits or message.deleted)
 
 
+async def sit_out_the_break(room, clock):
+    await hinted(room, "It’s the break")
+    clock.skip(20)
+
+
 def say(room, text):
     room.visitor.person.say(room.group, text)
 
@@ -61,13 +67,13 @@ async def test_a_full_table_on_autoplay_plays_a_round_of_two_tap_turns(room):
     room.visitor.autoplay = True
     room.visitor.person.say(room.group, "/newgame classic party two-for-one")
     room.add_players(24)
-    reveal = await room.telegram.until(lambda: room.group.find("Standings"), 60)
+    reveal = await room.telegram.until(lambda: room.group.find("The votes are in"), 60)
     assert all(player.person.name in reveal.text for player in room.players)
 
 
-async def test_with_the_visitor_on_autoplay_the_first_game_starts_by_itself(room):
+async def test_with_the_visitor_on_autoplay_the_first_game_starts_and_passes_its_break_by_itself(room):
     room.visitor.autoplay = True
-    board = await room.telegram.until(lambda: room.group.find("Round 1"))
+    board = await room.telegram.until(lambda: room.group.find("Round 2"))
     assert board.from_bot
     assert [m for m in room.group.messages if not m.from_bot] == []
 
@@ -77,14 +83,15 @@ async def test_a_visitor_who_wandered_off_is_shown_the_way_back(room, clock):
     ana.person.say(room.group, "/newgame 50")
     await until(lambda: "Tap Start" in next_step(room).text)
     ana.tap(*room.lobby.start)
-    while await until(lambda: ana.way_back or ana.turn) is ana.turn:
-        turn = ana.turn
+    while (wait := await until(lambda: ana.way_back or ana.turn or ana.next_round)) != ana.way_back:
         await until(lambda: not any(player.turn for player in room.players[1:]))
         clock.skip(120)
-        await until(lambda turn=turn: ana.turn is not turn)
-    assert next_step(room).text == "Ana is away. Tap I’m back on your phone."
-    ana.tap(*ana.way_back)
-    assert (await until(lambda: ana.turn)).buttons
+        await until(lambda wait=wait: wait not in (ana.turn, ana.next_round))
+    assert next_step(room).text == "Ana is away. Tap I’m back in your private chat."
+    await until(lambda: game.break_in(room.group))
+    clock.skip(20)
+    await obey(room, "Ana is away. Tap Join in the group")
+    await until(lambda: not ana.way_back)
 
 
 async def test_the_hint_does_not_offer_a_new_game_between_two_boards(room):
@@ -103,12 +110,12 @@ async def test_after_a_resume_the_hint_is_about_the_turn_again(room):
     ana, until = room.visitor, room.telegram.until
     say(room, "/newgame")
     await obey(room, "Tap Start")
-    before = await until(lambda: ana.turn)
+    await until(lambda: ana.turn)
     say(room, "/pause")
-    await hinted(room, "on your phone. The clock is paused.")
+    await hinted(room, "your private chat. The clock is paused.")
     ana.tap(*game.resume_button(room.group))
-    again = await until(lambda: ana.turn is not before and not game.resume_button(room.group) and ana.turn)
-    assert (next_step(room).message, "paused" in next_step(room).text) == (again.id, False)
+    await until(lambda: ana.turn and not game.resume_button(room.group))
+    assert next_step(room).text.endswith("Tap My cards in the group, or use your private chat.")
 
 
 async def test_a_ballot_that_is_sent_again_waits_only_for_someone_who_has_not_voted(room):
@@ -128,7 +135,36 @@ async def test_a_ballot_that_is_sent_again_waits_only_for_someone_who_has_not_vo
         assert (voter.turn is None) == voted
 
 
-async def test_a_full_table_can_start_and_seats_the_rest_when_it_grows(room):
+async def test_a_watcher_votes_by_hand_and_autoplay_leaves_the_break_to_the_visitor(room):
+    until = room.telegram.until
+    room.add_watchers(2)
+    zoe, yan = room.watchers
+    say(room, "/newgame")
+    await hinted(room, "Tap Start")
+    await until(lambda: room.lobby.taken == 4)
+    by_hand(room)
+    zoe.autoplay = False
+    await obey(room, "Tap Start")
+    await play_to_a_ballot(room)
+    hint = await hinted(room, "Vote with the audience")
+    assert hint.player == zoe.person.id
+    vote = zoe.tap(*button_of(room.group.lookup(hint.message), VOTE))
+    await until(lambda: vote.answered and not yan.audience_vote)
+    with room.telegram.monitor:
+        for player in room.players:
+            player.autoplay = True
+
+    reveal = (await until(lambda: game.break_in(room.group))).message
+    await until(lambda: room.visitor.next_round)
+    assert sum(map(int, re.search(r"Audience: (\d) for A, (\d) for B", reveal.text).groups())) == 2
+    await until(lambda: all(tap.answered for tap in room.telegram.taps.values()))
+    assert not any(reveal in player.tapped for player in room.people)
+    with room.telegram.monitor:
+        zoe.autoplay = True
+    await until(lambda: room.group.find("Round 2"))
+
+
+async def test_a_full_table_can_start_and_seats_the_rest_when_it_grows(room, clock):
     say(room, "/newgame")
     await hinted(room, "Tap Start")
     room.add_players(12)
@@ -141,7 +177,13 @@ async def test_a_full_table_can_start_and_seats_the_rest_when_it_grows(room):
 
     room.visitor.tap(*button_of(room.lobby.message, "settings"))
     settings = (await room.telegram.until(lambda: newest(room.group, "set"))).message
-    room.visitor.tap(settings, next(button.data for button in settings.buttons if "party" in button.data))
+    for setting in ("show.deck", "party"):
+        clock.skip(1)  # Any sooner, and it is half of a double tap.
+        data = await room.telegram.until(
+            lambda s=setting: [d for d in buttons_for(settings, "set") if s in d]
+        )
+        room.visitor.tap(settings, data[0])
+        await room.telegram.until(lambda: all(tap.answered for tap in room.telegram.taps.values()))
     await room.telegram.until(lambda: room.lobby.taken == 17)
     assert next_step(room).text == "Tap Start in the group."
 
@@ -152,7 +194,7 @@ async def test_following_the_hint_starts_a_game_when_no_friend_joins(room):
     await obey(room, "Tap Add stand-in in the group. To seat Ben")
     await obey(room, "Tap Add stand-in")
     await obey(room, "Tap Start")
-    assert (await hinted(room, "Your turn")).chat == room.visitor.person.id
+    assert (await hinted(room, "Your turn")).chat == room.group.id
 
 
 async def test_a_visitor_on_autoplay_with_no_friends_adds_stand_ins(room):
@@ -169,7 +211,7 @@ async def test_a_visitor_who_left_the_lobby_is_told_to_join_before_starting(room
     assert next_step(room).text == "Tap Start in the group."
 
 
-async def test_a_game_that_is_short_of_players_points_at_a_stand_in(room):
+async def test_a_game_that_is_short_of_players_points_at_a_stand_in(room, clock):
     by_hand(room)
     say(room, "/newgame")
     await hinted(room, "Tap Add stand-in")
@@ -179,12 +221,13 @@ async def test_a_game_that_is_short_of_players_points_at_a_stand_in(room):
     await room.telegram.until(lambda: game.board_in(room.group))
     room.players[1].person.say(room.group, "/leave")
     room.visitor.autoplay = True
+    await sit_out_the_break(room, clock)
     await obey(room, "short of players")
     await room.telegram.until(lambda: room.group.find("Round 2"))
     assert "short" not in next_step(room).text
 
 
-async def test_a_visitor_who_leaves_only_stand_ins_behind_is_told_to_join(room):
+async def test_a_visitor_who_leaves_only_stand_ins_behind_is_told_to_join(room, clock):
     by_hand(room)
     say(room, "/newgame")
     for _ in range(2):
@@ -194,6 +237,7 @@ async def test_a_visitor_who_leaves_only_stand_ins_behind_is_told_to_join(room):
     await obey(room, "Tap Start")
     await room.telegram.until(lambda: game.board_in(room.group))
     say(room, "/leave")
+    await sit_out_the_break(room, clock)
     await obey(room, "Only stand-ins are left")
     await hinted(room, "Your turn")
 
