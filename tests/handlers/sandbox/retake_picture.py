@@ -8,6 +8,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import expect
 
+from handlers.sandbox import game
 from handlers.sandbox.verbs import VOTE, buttons_for
 from tests.handlers.sandbox.browser import chromium, visit
 
@@ -26,28 +27,32 @@ async def play_until_the_vote(visitor):
 
 
 async def take_picture(seed):
-    """A reveal in the group, and the next round's ballots on the phones, the visitor's among them."""
-    async with chromium() as browser, visit(browser, seed=seed, width=1600, height=860) as visitor:
+    """The break after a tie, with an audience. The group and every phone show the reveal."""
+    async with chromium() as browser, visit(browser, seed=seed, width=1600, height=760) as visitor:
+        room = visitor.room
+        room.add_players(1)
+        room.add_watchers(6)
         await visitor.say(visitor.group, "/newgame family")
-        await expect(visitor.hint).to_contain_text("Tap Start")
-        for name in ("Ben", "Chloe", "Dara"):
-            await visitor.phone(name).get_by_role("switch").uncheck()
+        await visitor.until(lambda: room.lobby and room.lobby.taken == len(room.players))
+        for player in room.players:
+            player.autoplay = False
         await visitor.start_game()
         voters = await play_until_the_vote(visitor)
-        while True:
-            for player, button in zip(voters, (2, 0, 1), strict=True):
-                await visitor.take_turn(player, button)
-            if visitor.room.visitor in (voters := await play_until_the_vote(visitor)):
-                break
-        await visitor.take_turn(voters[-1], 1)
-        for player in visitor.room.players[1:]:
-            if not player.turn:
-                await visitor.phone(player.person.name).get_by_role("switch").check()
-        reveal = visitor.group.locator(".message").nth(-2)
-        await reveal.evaluate("node => (node.scrollIntoView(), node.closest('.scroll').scrollBy(0, -7))")
+        await visitor.until(lambda: game.board_in(room.group).button("A"))
+        await visitor.until(lambda: not any(watcher.audience_vote for watcher in room.watchers))
+        for player, button in zip(voters, (0, 1, 1, 0), strict=True):
+            await visitor.take_turn(player, button)
+        await visitor.until(lambda: room.visitor.next_round)
+        room.visitor.plays_in_group = True
+        for player in room.players[1:]:
+            player.autoplay = True
+        visitor.skip(2)
+        await expect(visitor.group.locator(".next")).to_contain_text("Next round")
         await expect(visitor.page.locator(".toast:visible")).to_have_count(0)
+        await visitor.page.get_by_label("Show Ana’s phone").click()
+        await visitor.page.locator(".group-tab").click()
         await visitor.page.mouse.move(0, 0)
-        return await visitor.page.screenshot()
+        return await visitor.page.screenshot(animations="disabled")
 
 
 def shrink(png):
@@ -57,7 +62,7 @@ def shrink(png):
 
 
 if __name__ == "__main__":
-    picture = shrink(asyncio.run(take_picture(int(sys.argv[1]) if sys.argv[1:] else 1)))
+    picture = shrink(asyncio.run(take_picture(int(sys.argv[1]) if sys.argv[1:] else 2)))
     if len(picture) > LARGEST:
         sys.exit(f"The picture is {len(picture):,} bytes, over {LARGEST:,}.")
     PICTURE.write_bytes(picture)
