@@ -44,7 +44,8 @@ def body(_: Words, view: GameView, reveal: Reveal, *, in_break: bool) -> str:
         points.arithmetic(_, view, reveal), voting.questions(_, view, reveal.number, reveal.judge)
     )
     return paragraphs(
-        lines(_side(_, view, reveal, "A"), _side(_, view, reveal, "B"), _audience(_, view, reveal)),
+        _side(_, view, reveal, "A"),
+        lines(_side(_, view, reveal, "B"), _audience(_, view, reveal)),
         lines(_verdict(_, view, reveal), f"🗣 {arguments.opener(_, view, reveal)}", _drinks(_, view, reveal)),
         lines(
             _standings(_, view, reveal),

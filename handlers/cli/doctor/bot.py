@@ -29,6 +29,7 @@ async def check_bot(address: str | None, now: float) -> list[Finding]:
     telegram = TelegramClient(settings.token.get_secret_value(), settings.api_url)
     try:
         bot, webhook = await telegram.me(), await telegram.webhook_info()
+        is_recent = await telegram.is_recent()
     except BadToken:
         remedy = "Copy it again from @BotFather (/mybots, API Token) into TELEGRAM_BOT_TOKEN."
         return [Finding("Telegram does not know the token.", remedy)]
@@ -37,7 +38,7 @@ async def check_bot(address: str | None, now: float) -> list[Finding]:
         return [Finding(f"Telegram did not answer: {failure}", remedy)]
     finally:
         await telegram.close()
-    return [*check_identity(bot), *check_webhook(webhook, address, now)]
+    return [*check_identity(bot), check_server(is_recent=is_recent), *check_webhook(webhook, address, now)]
 
 
 def check_identity(bot: Identity) -> Iterator[Finding]:
@@ -46,6 +47,15 @@ def check_identity(bot: Identity) -> Iterator[Finding]:
         yield Finding("The bot may join groups.")
     else:
         yield Finding("The bot may not join groups.", "Send /setjoingroups to @BotFather and choose Enable.")
+
+
+def check_server(*, is_recent: bool) -> Finding:
+    if is_recent:
+        return Finding("The server has ephemeral messages: My cards and Menu open in the group.")
+    return Finding(
+        "The server is older than Bot API 10.5. Before 10.3 it has no ephemeral messages, "
+        "and My cards and Menu open the private chat. The bot finds out with a message that holds no secret."
+    )
 
 
 def check_webhook(webhook: WebhookInfo, address: str | None, now: float) -> Iterator[Finding]:

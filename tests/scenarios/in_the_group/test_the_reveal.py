@@ -29,7 +29,7 @@ def test_the_argument_shows_at_once_and_the_arithmetic_and_questions_are_a_tap_a
     party.tell(party.judge, "/answer And a day")
     shown, quote = at_a_glance(party.vote("A", "A", "A ×2", "B"))
 
-    assert re.search(rf"3 · {agreed[0].name}, {agreed[1].name}, {agreed[2].name} \(🔥×2\)\n🅱️", shown)
+    assert re.search(rf"3 · {agreed[0].name}, {agreed[1].name}, {agreed[2].name} \(🔥×2\)\n\n🅱️", shown)
     assert "A takes it, 3 to 1" in shown
     assert re.search(rf"🗣 .*{alone.name}", shown)
     [standings] = [line for line in shown.splitlines() if "First to 15" in line]
