@@ -199,3 +199,12 @@ def test_an_unknown_profile_is_explained(telegram, visit, monkeypatch):
 )
 def test_each_unhealthy_status_has_its_remedy(status, remedy):
     assert remedy in check_status("poison", status).remedy
+
+
+@pytest.mark.parametrize(
+    ("version", "said"), [((10, 5), "open in the group"), ((10, 0), "open the private chat")]
+)
+def test_it_says_where_my_cards_will_open(telegram, visit, version, said):
+    telegram.version = version
+    assert visit() == []
+    assert said in visit.output
