@@ -85,6 +85,23 @@ class Pick:
     round: int
     phase: PhaseName
     slot: int
+    from_new_hand: bool = False
+    """Whether they were looking at a hand that they took in this round."""
+
+
+@dataclass
+class HandInWritten:
+    """It gets the game's next written id."""
+
+    by: SeatId
+    round: int
+
+
+@dataclass
+class NewHand:
+    by: SeatId
+    round: int
+    phase: PhaseName
 
 
 @dataclass
@@ -145,6 +162,11 @@ class Lock:
 
 
 @dataclass
+class StopWriting:
+    pass
+
+
+@dataclass
 class Pause:
     pass
 
@@ -181,9 +203,9 @@ class TurnDelayed:
     until: float
 
 
-Turn = Pick | PickTopOfDeck | TakeBack | CastVote | Ask | AnswerQuestion
+Turn = Pick | PickTopOfDeck | HandInWritten | NewHand | TakeBack | CastVote | Ask | AnswerQuestion
 Seating = Join | AskForSeat | StopWaiting | Leave | ComeBack | AddStandIn | RemoveStandIn | Kick | Unreachable
-Control = Configure | Start | EndBreak | Lock | Pause | Resume | End | TurnDelayed | Rename
+Control = Configure | Start | EndBreak | Lock | StopWriting | Pause | Resume | End | TurnDelayed | Rename
 Move = Turn | Seating | Control | Skip | TimePassed
 
 Unattended = TimePassed | TurnDelayed | Unreachable | StopWaiting | Rename

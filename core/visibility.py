@@ -75,6 +75,8 @@ class SeatView:
     handed_in: tuple[CardId, ...]
     vote: Vote | None
     can_double: bool
+    may_write: bool = False
+    new_hand_in: int = 0
 
 
 def public_game(game: Game) -> PublicGame:
@@ -140,4 +142,6 @@ def seat_view(game: Game, seat_id: SeatId, shared: RoundView | None = None) -> S
         handed_in=tuple(candidate.card for candidate in candidates if candidate.owner == seat_id),
         vote=phase.votes.get(seat_id) if isinstance(phase, Voting) else None,
         can_double=seat.doubledown and seat_id != game.round.judge,
+        may_write=game.may_write(seat),
+        new_hand_in=seat.new_hand_in,
     )

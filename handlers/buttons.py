@@ -19,6 +19,8 @@ class Claim(NamedTuple):
 
 
 NO_GAME = Claim()
+NEW_HAND_MARK = "n"
+"""Opens the argument of each card in a hand taken this round, so that the old hand's can be refused."""
 
 
 def read(data: str) -> tuple[str, Claim, str] | None:

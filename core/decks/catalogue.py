@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from core.decks.ids import IDS_A_DECK, bare
 from core.model import CardId
 
-IDS_A_DECK = 2_000
 CUSTOM = "custom"
-FIRST_CUSTOM: CardId = 20_000
-"""A group's own cards count up from here, in the order of the game's snapshot."""
+FRIENDS = "friends"
 
 MIDDLING = 5.0
 """The rating of a card that has none, on the scale from 1 (mild) to 9 (dreadful)."""
@@ -29,6 +28,7 @@ DECKS = {
     "classic": Deck(base=0, adult=True),
     "family": Deck(base=2_000, adult=False),
     "party": Deck(base=4_000, adult=True, seats=24),
+    FRIENDS: Deck(base=6_000, adult=False),
 }
 
 
@@ -73,16 +73,16 @@ def cards(deck: str) -> list[Card]:
 
 
 def deck_of(card_id: CardId) -> str:
-    return next((name for name, deck in DECKS.items() if 0 < card_id - deck.base < IDS_A_DECK), CUSTOM)
+    return next((name for name, deck in DECKS.items() if 0 < bare(card_id) - deck.base < IDS_A_DECK), CUSTOM)
 
 
 def card(card_id: CardId) -> Card:
-    return read(deck_of(card_id))[card_id]
+    return read(deck_of(card_id))[bare(card_id)]
 
 
 def text(card_id: CardId, language: str) -> str:
     """A card in the language, or else in English."""
-    return (read(deck_of(card_id), language).get(card_id) or card(card_id)).text
+    return (read(deck_of(card_id), language).get(bare(card_id)) or card(card_id)).text
 
 
 def is_adult(deck: str) -> bool:

@@ -5,12 +5,17 @@ from collections.abc import Iterable, Sequence
 from pydantic import Field
 
 from core.decks.cardset import CardSet, card_set, nth
-from core.decks.catalogue import FIRST_CUSTOM
+from core.decks.catalogue import DECKS, FRIENDS
+from core.decks.ids import FIRST_CUSTOM, IDS_A_DECK, bare, is_written
 from core.dice import roll
 from core.model import CardId, Model
 
 CUSTOM_EVERY = 4
 """While any is left, every fourth draw is one of the group's own cards: a handful would drown in 350."""
+FRIENDS_DRAWS = 3, 7, 13, 18
+"""Of each twenty, while both kinds are left: one in five, and none that an own card wants."""
+
+_FRIENDS: CardSet = (1 << IDS_A_DECK) - 1 << DECKS[FRIENDS].base
 
 
 class Pile(Model):
@@ -37,13 +42,14 @@ class Pile(Model):
         return [self._draw_one(seed) for _ in range(min(count, self.spare))]
 
     def discard(self, cards: Iterable[CardId]) -> None:
-        self.discards |= card_set(cards)
+        self.discards |= card_set(bare(card) for card in cards if not is_written(card))
 
     def _draw_one(self, seed: str) -> CardId:
         if not self.stock:
             self.stock, self.discards, self.stale = self.discards, 0, []
         self.drawn += 1
-        choice = self.stock
+        wanted = _FRIENDS if self.drawn % 20 in FRIENDS_DRAWS else ~_FRIENDS
+        choice = (self.stock & wanted) or self.stock
         if self.drawn % CUSTOM_EVERY == 0:
             choice = (choice >> FIRST_CUSTOM << FIRST_CUSTOM) or choice
         choice = next((choice & ~tier for tier in self.stale if choice & ~tier), choice)

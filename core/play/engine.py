@@ -12,7 +12,7 @@ from core.refusals import Reason, RulesRefusal
 from core.standins import strategy
 from core.standins.ratings import Dread, rated
 from core.state.game import MIN_SEATS, Ending, Game, cards_needed, is_stand_in
-from core.state.options import Options
+from core.state.options import Options, Writing
 from core.state.reveal import Reveal
 from core.visibility import round_view, seat_view
 
@@ -101,6 +101,8 @@ def _control(game: Game, move: moves.Control, now: float) -> None:
             _end_break(game, move)
         case moves.Lock():
             _lock(game, move)
+        case moves.StopWriting():
+            game.options = game.options.model_copy(update={"writing": Writing.NONE})
         case moves.TurnDelayed():
             clock.extend(game, move)
         case moves.End():

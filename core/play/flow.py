@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from math import ceil
 
+from core.decks.ids import is_written
 from core.dice import shuffled
 from core.model import CardId, SeatId
 from core.play import clock
-from core.play.seating import fill_hand
+from core.play.dealing import draw, fill_hand
 from core.play.settling import settle_round
 from core.state.game import Game, Status, is_stand_in
 from core.state.options import HouseRule
@@ -74,7 +75,7 @@ def _replace_judge(game: Game, current: Round, now: float) -> None:
 def _close_a(game: Game, judge: SeatId, phase: PlayingA) -> HandingIn:
     from_hand = [card for card in phase.picks if card != TOP_OF_DECK]
     _take(game, judge, from_hand)
-    return HandingIn(a=from_hand + game.pile.draw(game.options.cards_a_side - len(from_hand), game.seed))
+    return HandingIn(a=from_hand + draw(game, game.options.cards_a_side - len(from_hand)))
 
 
 def _close_handing_in(game: Game, number: int, phase: HandingIn) -> PickingB:
@@ -86,9 +87,7 @@ def _close_handing_in(game: Game, number: int, phase: HandingIn) -> PickingB:
     wanted = game.options.cards_a_side
     if len(order) > wanted:
         return PickingB(a=phase.a, candidates=candidates)
-    candidates += [
-        Candidate(card=card, owner=None) for card in game.pile.draw(wanted - len(order), game.seed)
-    ]
+    candidates += [Candidate(card=card, owner=None) for card in draw(game, wanted - len(order))]
     return PickingB(a=phase.a, candidates=candidates, picks=[candidate.card for candidate in candidates])
 
 
@@ -103,4 +102,7 @@ def _close_b(game: Game, number: int, phase: PickingB) -> Voting:
 def _take(game: Game, seat_id: SeatId, cards: Iterable[CardId]) -> None:
     if seat := game.seat(seat_id):
         for card in cards:
-            seat.hand.remove(card)
+            if is_written(card):
+                seat.has_written = True
+            else:
+                seat.hand.remove(card)

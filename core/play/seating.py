@@ -1,6 +1,7 @@
 """Who sits at the table: joining, leaving, going away and handing over."""
 
 from core.model import SeatId
+from core.play.dealing import fill_hand
 from core.refusals import Reason, RulesRefusal
 from core.state.game import HAND, Game, Seat, Status, cards_needed, is_stand_in
 from core.state.round import HandingIn, PlayingA, Voting
@@ -102,10 +103,6 @@ def settle_host(game: Game) -> None:
     people = [seat for seat in game.following(host) if seat.present and not is_stand_in(seat.id)]
     people.sort(key=lambda seat: seat.status is Status.AWAY)
     game.host = people[0].id if people else None
-
-
-def fill_hand(game: Game, seat: Seat) -> None:
-    seat.hand += game.pile.draw(HAND - len(seat.hand), game.seed)
 
 
 def _sit_down(game: Game, seat: Seat) -> None:

@@ -1,13 +1,15 @@
-"""A player's own moves in a round. Each states an outcome, so making it twice changes nothing."""
+"""A player's own moves in a round. Making one twice changes nothing more."""
 
 from typing import assert_never
 
 from core import moves
+from core.decks.ids import FIRST_WRITTEN, is_written
 from core.model import CardId, SeatId
-from core.play import clock
+from core.play import clock, dealing
 from core.play.seating import present_seat
 from core.refusals import Reason, RulesRefusal
-from core.state.game import Game, is_stand_in
+from core.state.game import HAND, Game, is_stand_in
+from core.state.options import Writing
 from core.state.round import TOP_OF_DECK, HandingIn, PhaseName, PickingB, Question, Round, Vote, Voting
 
 QUESTIONS_EACH = 2
@@ -25,6 +27,10 @@ def take_turn(game: Game, move: moves.Turn, now: float) -> None:
                 raise RulesRefusal(Reason.TURN_OVER)  # The first card has been taken back since.
             if game.picks(move.by)[move.nth : move.nth + 1] != [TOP_OF_DECK]:
                 _add_pick(game, move.by, TOP_OF_DECK)
+        case moves.HandInWritten():
+            _hand_in_written(game, move)
+        case moves.NewHand():
+            _new_hand(game, move)
         case moves.TakeBack():
             _own_turn(game, move.by, move.round, move.phase)
             _unfinished_picks(game, move.by).clear()
@@ -62,6 +68,18 @@ def may_ask(game: Game, by: SeatId, number: int) -> Voting:
     return phase
 
 
+def may_write(game: Game, by: SeatId, number: int) -> None:
+    current_round(game, number, "h")
+    seat = present_seat(game, by)
+    if by not in game.on_turn():
+        raise RulesRefusal(Reason.NOT_YOUR_TURN)
+    picks = _unfinished_picks(game, by)
+    if game.options.written_cards is Writing.NONE:
+        raise RulesRefusal(Reason.NO_WRITING)
+    if not game.may_write(seat) or any(map(is_written, picks)):
+        raise RulesRefusal(Reason.WRITING_USED)
+
+
 def open_questions(game: Game, by: SeatId, number: int) -> list[int]:
     """The questions that wait for this judge, oldest first."""
     phase = _voting(game, number)
@@ -93,11 +111,35 @@ def _pick(game: Game, move: moves.Pick) -> None:
     if isinstance(phase, PickingB):
         choices = [candidate.card for candidate in phase.candidates]
     else:
-        choices = present_seat(game, move.by).hand
+        seat = present_seat(game, move.by)
+        if move.from_new_hand != (seat.new_hand_in == move.round):
+            raise RulesRefusal(Reason.OLD_HAND)
+        choices = seat.hand
     if isinstance(phase, Voting) or not 0 <= move.slot < len(choices):
         raise RulesRefusal(Reason.NO_SUCH_CARD)
     if choices[move.slot] not in game.picks(move.by):
         _add_pick(game, move.by, choices[move.slot])
+
+
+def _hand_in_written(game: Game, move: moves.HandInWritten) -> None:
+    may_write(game, move.by, move.round)
+    _own_turn(game, move.by, move.round, "h")
+    _add_pick(game, move.by, dealing.with_a_name(game, FIRST_WRITTEN + game.written))
+    game.written += 1
+
+
+def _new_hand(game: Game, move: moves.NewHand) -> None:
+    _own_turn(game, move.by, move.round, move.phase)
+    seat = present_seat(game, move.by)
+    if seat.new_hand_in:
+        raise RulesRefusal(Reason.NEW_HAND_USED)
+    if move.phase not in ("a", "h") or game.picks(move.by):
+        raise RulesRefusal(Reason.NEW_HAND_TOO_LATE)
+    if game.pile.spare < HAND:
+        raise RulesRefusal(Reason.DECK_TOO_SMALL)
+    # Drawn first, so that a reshuffle cannot give the same cards back.
+    old, seat.hand, seat.new_hand_in = seat.hand, dealing.draw(game, HAND), move.round
+    game.pile.discard(old)
 
 
 def _add_pick(game: Game, by: SeatId, card: CardId) -> None:

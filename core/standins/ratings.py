@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from math import exp
 
 from core.decks import catalogue
+from core.decks.ids import is_built_in
 from core.model import CardId
 from core.state.game import is_stand_in
 from core.state.reveal import Reveal
@@ -18,7 +19,7 @@ MOST_VOTERS = 6
 
 
 def rated(card: CardId) -> float:
-    return catalogue.MIDDLING if card >= catalogue.FIRST_CUSTOM else catalogue.card(card).rating
+    return catalogue.card(card).rating if is_built_in(card) else catalogue.MIDDLING
 
 
 def total(cards: Sequence[CardId], dread: Dread) -> float:

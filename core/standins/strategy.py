@@ -5,6 +5,7 @@ from itertools import combinations
 
 from core import moves
 from core.decks.catalogue import MIDDLING
+from core.decks.ids import bare
 from core.dice import roll
 from core.model import CardId
 from core.standins.ratings import Dread, total
@@ -18,7 +19,7 @@ SURE = 0.5
 
 def choose(view: SeatView, dread: Dread, game_id: str) -> moves.Turn:
     def felt(card: CardId) -> float:
-        return dread(card) + TASTE * (roll(game_id, "taste", view.seat, card) / 2**63 - 1)
+        return dread(card) + TASTE * (roll(game_id, "taste", view.seat, bare(card)) / 2**63 - 1)
 
     current = view.round
     if current.phase == "v":

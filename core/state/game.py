@@ -6,7 +6,7 @@ from pydantic import Field
 
 from core.decks.pile import Pile
 from core.model import CardId, Model, SeatId
-from core.state.options import Options
+from core.state.options import Options, Writing
 from core.state.reveal import Reveal
 from core.state.round import HandingIn, Round, Voting
 
@@ -44,6 +44,9 @@ class Seat(Model):
     hand: list[CardId] = Field(default_factory=list)
     score: int = 0
     doubledown: bool = True
+    has_written: bool = False
+    new_hand_in: int = 0
+    """The round in which they took their one new hand."""
     silent_rounds: int = 0
 
     @property
@@ -72,6 +75,8 @@ class Game(Model, defer_build=False):  # Built first, so that the records that h
     seats: list[Seat] = Field(default_factory=list)
     kicked: list[SeatId] = Field(default_factory=list)
     pile: Pile = Field(default_factory=Pile)
+    written: int = 0
+    """How many cards have been written. Their words are kept apart, so as not to weigh on every tap."""
     started: bool = False
     round: Round | None = None
     last: Reveal | None = None
@@ -129,6 +134,11 @@ class Game(Model, defer_build=False):  # Built first, so that the records that h
 
     def pickers(self) -> list[SeatId]:
         return [seat.id for seat in self.active() if self.round and seat.id != self.round.judge]
+
+    def may_write(self, seat: Seat) -> bool:
+        """Whether they have a written card left for this round."""
+        allowed = self.options.written_cards
+        return allowed is Writing.ROUND or (allowed is Writing.GAME and not seat.has_written)
 
     def can_tie(self) -> bool:
         """Whether this round's vote can tie, if everyone votes."""

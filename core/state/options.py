@@ -3,11 +3,15 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from core.decks.catalogue import DECKS, SEATS, is_adult
+from core.decks.catalogue import CUSTOM, DECKS, FRIENDS, SEATS, is_adult
 from core.model import Model
 from core.state.round import PhaseName
 
 MIN_TARGET, MAX_TARGET = 3, 50
+
+DEFAULT_DECKS = "classic", FRIENDS, CUSTOM
+FAMILY_DECKS = "family", FRIENDS
+"""Nobody has rated a group's own cards, so a family-only group has to turn those on."""
 
 
 class HouseRule(StrEnum):
@@ -54,12 +58,22 @@ class Break(StrEnum):
     MINUTE = "minute"
 
 
+class Writing(StrEnum):
+    """How many cards each player may write."""
+
+    NONE = "none"
+    GAME = "game"
+    ROUND = "round"
+
+
 class Options(Model, frozen=True):
     target: int = 15
     pace: Pace = Pace.NORMAL
-    decks: tuple[str, ...] = ("classic",)
+    decks: tuple[str, ...] = DEFAULT_DECKS
     rules: tuple[HouseRule, ...] = ()
     break_length: Break = Break.SHORT
+    writing: Writing | None = None
+    """None leaves it to the decks."""
 
     @property
     def cards_a_side(self) -> int:
@@ -72,6 +86,10 @@ class Options(Model, frozen=True):
     @property
     def adult(self) -> bool:
         return any(map(is_adult, self.decks))
+
+    @property
+    def written_cards(self) -> Writing:
+        return self.writing or (Writing.GAME if self.adult else Writing.NONE)
 
     @property
     def break_seconds(self) -> int:
@@ -93,6 +111,7 @@ class Options(Model, frozen=True):
 
     def for_family(self) -> "Options":
         """The same, less the 17+ decks and the drinking rules."""
-        decks = ["family" if is_adult(deck) else deck for deck in self.decks]
+        chosen = FAMILY_DECKS if self.decks == DEFAULT_DECKS else self.decks
+        decks = ["family" if is_adult(deck) else deck for deck in chosen]
         rules = tuple(rule for rule in self.rules if rule not in DRINKING_RULES)
         return self.model_copy(update={"decks": tuple(dict.fromkeys(decks)), "rules": rules})

@@ -2,21 +2,27 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from typing import TypeVar
 
 from core.decks import catalogue
-from core.decks.catalogue import CUSTOM, FIRST_CUSTOM
+from core.decks.catalogue import CUSTOM
+from core.decks.ids import FIRST_CUSTOM, FIRST_WRITTEN, bare, is_built_in, is_written
 from core.decks.pile import Pile
 from core.dice import shuffled
 from core.model import CardId
 from core.state.game import Game
+from core.state.reveal import Reveal
 from handlers.storage.chats import Group
 from handlers.storage.decks import PAGE, CardKey, SnapshotPage, own_key, pages
-from handlers.storage.record import Unreadable
+from handlers.storage.record import Record, Unreadable
+from handlers.storage.repository import Repository
 from handlers.storage.stats import Seen
 from handlers.storage.unit_of_work import UnitOfWork
-from infra.deckfiles.limits import fold
+from infra.deckfiles.limits import MAX_CARDS, fold
 
-CACHED_PAGES = 200
+R = TypeVar("R", bound=Record)
+
+CACHED_RECORDS = 200
 
 
 def own_deck(uow: UnitOfWork, group: Group) -> list[str]:
@@ -37,6 +43,18 @@ def save_own_deck(uow: UnitOfWork, group: Group, cards: Sequence[str]) -> None:
         uow.deck_pages.delete(group.lane, number)
     group.own_cards = len(cards)
     group.deck_version += 1
+
+
+def keep_written_b(uow: UnitOfWork, group: Group, game_id: str, reveal: Reveal) -> None:
+    """A written card that became B joins the group's own."""
+    written = [card for card in reveal.cards("B") if is_written(card)]
+    if not (written and group.settings.allow_writing):
+        return
+    cards = own_deck(uow, group)
+    for text in map(GameCards(uow, group, game_id).text, written):
+        cards += new_cards([text], cards) if len(cards) < MAX_CARDS else []
+    if len(cards) > group.own_cards:
+        save_own_deck(uow, group, cards)
 
 
 def deal(uow: UnitOfWork, group: Group, game: Game) -> Pile:
@@ -62,26 +80,28 @@ class GameCards:
         self._uow, self._group, self._game_id = uow, group, game_id
 
     def text(self, card: CardId) -> str:
-        if card < FIRST_CUSTOM:
+        """With any `{player}` still in it."""
+        if is_built_in(card):
             return catalogue.text(card, self._group.settings.language)
-        number, place = divmod(card - FIRST_CUSTOM, PAGE)
-        return self._page(number)[place]
+        if is_written(card):
+            return self._record(self._uow.written_cards, bare(card) - FIRST_WRITTEN).text
+        number, place = divmod(bare(card) - FIRST_CUSTOM, PAGE)
+        return self._record(self._uow.snapshot_pages, number).cards[place]
 
     def key(self, card: CardId) -> CardKey:
-        return str(card) if card < FIRST_CUSTOM else own_key(self.text(card))
+        return str(bare(card)) if is_built_in(card) else own_key(self.text(card))
 
-    def _page(self, number: int) -> list[str]:
-        # A stored snapshot never changes, so the process keeps it: a big deck adds no reads to a tap.
-        cache: OrderedDict[object, list[str]] = self._uow.services.cache.setdefault("pages", OrderedDict())
+    def _record(self, repository: Repository[R, str, int], number: int) -> R:
+        # Once stored it never changes, so the process keeps it: a big deck adds no reads to a tap.
+        cache: OrderedDict[object, R] = self._uow.services.cache.setdefault("cards", OrderedDict())
         place = self._group.lane, self._game_id, number
-        if place in cache:
-            cache.move_to_end(place)
-            return cache[place]
-        page = self._uow.snapshot_pages.get(*place)
-        if page is None:
-            raise Unreadable("A page of the game's own cards is missing")
-        if not self._uow.snapshot_pages.is_unsaved(*place):
-            cache[place] = page.cards
-            if len(cache) > CACHED_PAGES:
+        if (key := (repository.kind, *place)) in cache:
+            cache.move_to_end(key)
+            return cache[key]
+        if (record := repository.get(*place)) is None:
+            raise Unreadable("Some of the game's own cards are missing")
+        if not repository.is_unsaved(*place):
+            cache[key] = record
+            if len(cache) > CACHED_RECORDS:
                 cache.popitem(last=False)
-        return page.cards
+        return record

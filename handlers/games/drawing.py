@@ -75,12 +75,14 @@ def game_view(
         group=group.id,
         chat=group.destination,
         title=group.title,
-        language=group.settings.language,
+        settings=group.settings,
+        own_cards=group.own_cards,
         game=public,
         waiting=match.waiting,
         invited=match.invited,
         opened_by=match.opened_by,
         started_too_soon=match.started_too_soon,
+        tells_of_new_decks=match.tells_of_new_decks,
         warned_of=match.warned_of,
         board_copies=match.board_copies,
         notice_copies=match.notice_copies,
@@ -103,7 +105,7 @@ def _one_player(uow: UnitOfWork, group: Group, user: int) -> Iterator[tuple[Game
 
 
 def _player_views(view: GameView, match: Match, users: Iterable[int]) -> Iterator[PlayerView]:
-    seats = {seat.id: seat for seat in view.game.seats}
+    seats, number = {seat.id: seat for seat in view.game.seats}, view.game.rounds_played + 1
     for user in users:
         if (player := match.players[user]).reachable:
             yield PlayerView(
@@ -117,6 +119,9 @@ def _player_views(view: GameView, match: Match, users: Iterable[int]) -> Iterato
                 played_in_group=player.played_in_group,
                 last_tap=player.last_tap,
                 prompted_at=player.prompted_at,
+                writing_since=player.writing.at
+                if player.writing and player.writing.round == number
+                else None,
                 lost_seat=player.lost_seat,
                 judges_for_their_birthday=user == match.birthday_judge,
             )

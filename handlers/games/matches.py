@@ -5,12 +5,14 @@ from core.play import engine
 from core.refusals import Reason, RulesRefusal
 from core.state.game import MIN_SEATS, Game, Status
 from core.state.options import Options
+from handlers.games.cards import keep_written_b
 from handlers.games.ratings import StandInRatings
 from handlers.storage.chats import Group
 from handlers.storage.games import FinishedGame, FinishedRound
 from handlers.storage.keys import PersonLane
 from handlers.storage.match import Match
 from handlers.storage.outbox import GameMessage, RetentionJob
+from handlers.storage.repository import unless_unreadable
 from handlers.storage.unit_of_work import UnitOfWork
 from infra import logs
 
@@ -33,6 +35,7 @@ def open_lobby(
     options = options.for_family() if group.settings.family_only else options
     game = engine.new_game(game_id, seed, options, host, uow.now)
     group.match = Match(game=game, topic=topic, opened_by=host, opened_at=asked_at or uow.now)
+    group.match.tells_of_new_decks, group.settings.new_decks_untold = group.settings.new_decks_untold, False
     if asked := uow.next_games.get_if_readable(group.lane):
         group.match.invited = {user: language for user, language in asked.languages.items() if user != host}
         uow.next_games.delete(group.lane)
@@ -52,6 +55,8 @@ def play(uow: UnitOfWork, group: Group, move: moves.Move) -> bool:
         _note_missed_turns(match, before)
     _have_private_chats_tidied(uow, match)
     for reveal in reveals:
+        with unless_unreadable():
+            keep_written_b(uow, group, game.id, reveal)
         uow.finished_rounds.put(FinishedRound(reveal=reveal), group.lane, game.id, reveal.number)
         uow.outbox.add(
             group, GameMessage(kind="reveal", game=game.id, round=reveal.number, topic=match.topic)

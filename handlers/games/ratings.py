@@ -1,6 +1,7 @@
 """The ratings that a game's stand-ins play by: the decks' own, moved by the group's past votes."""
 
-from core.decks.catalogue import CUSTOM, FIRST_CUSTOM, deck_of
+from core.decks.catalogue import CUSTOM, deck_of
+from core.decks.ids import FIRST_CUSTOM, bare
 from core.model import CardId
 from core.standins.ratings import rated
 from core.state.game import is_stand_in
@@ -11,7 +12,7 @@ from handlers.storage.repository import unless_unreadable
 from handlers.storage.unit_of_work import UnitOfWork
 
 MOST_TASTES = 400
-"""Every tap writes them, so a match keeps only the strongest. That is all of any one built-in deck's."""
+"""Every tap writes them, so a match keeps only the strongest."""
 
 
 class StandInRatings:
@@ -21,7 +22,7 @@ class StandInRatings:
         self._uow, self._group, self._match = uow, group, match
 
     def dread(self, card: CardId) -> float:
-        return rated(card) + self._tastes().get(card, 0)
+        return rated(card) + self._tastes().get(bare(card), 0)
 
     def prepare(self) -> None:
         """Make the copy with the move that brings a stand-in into play, and not with a later turn."""

@@ -41,6 +41,15 @@ class SnapshotPage(CardPage):
     LIFETIME = WITH_ITS_GAME
 
 
+class WrittenCard(Record):
+    """Its words, and not its writer. Its number counts from 0 in each game."""
+
+    KEY = "game#{}#written#{}"
+    LIFETIME = WITH_ITS_GAME
+
+    text: str
+
+
 class StagedPage(CardPage):
     """An import that waits for its admin to confirm."""
 

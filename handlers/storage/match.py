@@ -1,5 +1,7 @@
 """A match: one game, with what the chats need to know of it and the rules do not."""
 
+from typing import NamedTuple
+
 from pydantic import Field
 
 from core.model import CardId, Model
@@ -7,6 +9,11 @@ from core.state.game import Game
 from handlers.storage.period import WHOLE_GAME
 
 MOST_TO_TIDY = 48
+
+
+class Prompt(NamedTuple):
+    round: int
+    at: float
 
 
 class Player(Model):
@@ -22,6 +29,8 @@ class Player(Model):
     """When they last tapped in the private chat."""
     prompted_at: float | None = None
     """When they were asked to type a question, for as long as that stands."""
+    writing: Prompt | None = None
+    """They were asked for a card, and have not played since. It outlasts the turn, to catch a late one."""
     lost_seat: bool = False
     forgotten: bool = False
 
@@ -41,6 +50,7 @@ class Match(Model):
     """The languages of those who are called to the lobby in private, for as long as it is open."""
     warned_of: list[int] = Field(default_factory=list)
     """Those whom Start has already asked about leaving behind."""
+    tells_of_new_decks: bool = False
     started_too_soon: bool = False
     """Someone tried to start with too few players, and there are still too few."""
     birthday_judge: int | None = None

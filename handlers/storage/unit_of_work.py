@@ -6,7 +6,15 @@ from typing import Any, TypeVar
 from handlers.services import Services
 from handlers.storage.chats import Admins, ChatRecord, Group, NextGame, Person
 from handlers.storage.crowd import CrowdVote
-from handlers.storage.decks import AddedCards, CardKey, DeckPage, RemovedCard, SnapshotPage, StagedPage
+from handlers.storage.decks import (
+    AddedCards,
+    CardKey,
+    DeckPage,
+    RemovedCard,
+    SnapshotPage,
+    StagedPage,
+    WrittenCard,
+)
 from handlers.storage.games import FinishedGame, FinishedRound
 from handlers.storage.identity import IdentityRepository
 from handlers.storage.keys import GroupLane, Lane, lane_named
@@ -54,6 +62,7 @@ class UnitOfWork:
 
         self.deck_pages: Repository[DeckPage, int] = Repository(DeckPage, tracker)
         self.snapshot_pages: Repository[SnapshotPage, GameId, int] = Repository(SnapshotPage, tracker)
+        self.written_cards: Repository[WrittenCard, GameId, int] = Repository(WrittenCard, tracker)
         self.staged_pages: Repository[StagedPage, int, int] = Repository(StagedPage, tracker)
         self.staged_files: Repository[StagedFile, int] = Repository(StagedFile, tracker)
         self.added_cards: Repository[AddedCards, int] = Repository(AddedCards, tracker)

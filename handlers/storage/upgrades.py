@@ -23,10 +23,20 @@ def group_1_to_2(raw: Json) -> Json:
     settings, rest = _take(rest, "language", "defaults", "family_only", "only_admins_add")
     staged = rest.pop("staged_import")
     return rest | {
-        "settings": settings,
+        "settings": _with_new_default_decks(settings),
         "match": match | {"opened_by": match["game"]["host"]} if match["game"] else None,
         "staged_imports": [] if staged is None else [staged],
     }
+
+
+def _with_new_default_decks(settings: Json) -> Json:
+    """Defaults of just the deck that every group began with count as never chosen."""
+    old, new = ["classic"], ["classic", "friends", "custom"]
+    if settings["family_only"]:
+        old, new = ["family"], ["family", "friends"]
+    if settings["defaults"]["decks"] != old:
+        return settings
+    return settings | {"defaults": settings["defaults"] | {"decks": new}, "new_decks_untold": True}
 
 
 def person_1_to_2(raw: Json) -> Json:

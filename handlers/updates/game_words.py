@@ -32,12 +32,13 @@ def read_options(_: Words, settings: GroupSettings, text: str) -> Options:
             raise BotRefusal(_unknown(_, settings, word))
     if not MIN_TARGET <= target <= MAX_TARGET:
         raise BotRefusal(_("The target score is from {low} to {high}.", low=MIN_TARGET, high=MAX_TARGET))
-    return Options(
-        target=target,
-        pace=pace,
-        decks=tuple(dict.fromkeys(decks)) or options.decks,
-        rules=tuple(rule for rule in HouseRule if rule in rules),
-        break_length=options.break_length,
+    return options.model_copy(
+        update={
+            "target": target,
+            "pace": pace,
+            "decks": tuple(dict.fromkeys(decks)) or options.decks,
+            "rules": tuple(rule for rule in HouseRule if rule in rules),
+        }
     )
 
 

@@ -22,6 +22,7 @@ from handlers.updates.actions import (
     questions,
     settings,
     typed_text,
+    writing,
 )
 from handlers.updates.choosing import Fits, in_their_game, require_belonging
 from handlers.updates.context import (
@@ -83,6 +84,7 @@ COMMANDS: dict[str, Route[Command]] = {
     "endgame": game_command(control.end),
     "ask": game_command(questions.ask, questions.could_ask),
     "answer": game_command(questions.answer, questions.could_answer),
+    "write": Route(in_private=partial(in_their_game, action=writing.write, fits=writing.could_write)),
     "cancel": Route(in_private=questions.cancel),
     "settings": Route(in_group=settings.show),
     "language": Route(settings.show_language, personal.show_languages),
@@ -103,6 +105,7 @@ BUTTONS: dict[str, Route[Tap]] = {
     "start": game_button(lobby.start),
     "add": game_button(lobby.add_stand_in),
     "drop": Route(in_group=lobby.remove_stand_in),
+    "mix": Route(in_group=settings.mix_in),
     "odds": Route(in_group=settings.odds_for_even),
     "cards": Route(in_group=playing.my_cards),
     "next": game_button(playing.next_round),
@@ -118,6 +121,8 @@ BUTTONS: dict[str, Route[Tap]] = {
     "unlock": game_button(menu.lock),
     "kick": game_button(control.kick_chosen),
     "end": game_button(menu.end),
+    "write": game_button(writing.prompt),
+    "nowriting": game_button(menu.stop_writing),
     "ask": game_button(questions.prompt),
     "settings": Route(in_group=settings.show_lobby),
     "set": Route(in_group=settings.change),

@@ -50,7 +50,7 @@ def browser(
         gone,
         _("Tap a number to remove that card.")
         if removing
-        else _("Play them with <code>/newgame custom</code>, alone or beside other decks."),
+        else _("The lobby says whether they are in a game. <code>/newgame custom</code> plays them alone."),
     )
     if removing:
         # A button names its card by a digest, so it cannot remove one that has moved into its place.
@@ -71,8 +71,14 @@ def browser(
     return Message(text, tuple(row for row in buttons if row))
 
 
-def added_report(_: Words, update: int, entries: Sequence[AddedLine]) -> Message:
-    """A line for each card of one /addcard, and a button to take each back."""
+def added_report(_: Words, update: int, entries: Sequence[AddedLine], when: str) -> Message:
+    """A line for each card of one /addcard, `when` they can come up, and a button to take each back."""
+    listed = _added_list(_, update, entries)
+    any_added = any(entry.outcome is Outcome.ADDED for entry in entries)
+    return Message(lines(listed.text, when if any_added else None), listed.buttons)
+
+
+def _added_list(_: Words, update: int, entries: Sequence[AddedLine]) -> Message:
     added = {place: entry for place, entry in enumerate(entries) if entry.outcome is Outcome.ADDED}
     take_back = partial(NO_GAME.button, verb="unadd")
     if len(entries) == 1:
@@ -104,8 +110,8 @@ def _added_line(_: Words, entry: AddedLine, most: int) -> str:
     card = typed(shortened(entry.text, EXCERPT))
     if entry.outcome is Outcome.TAKEN_BACK:
         return _("↩️ Taken back: {card}", card=card)
-    return _(
-        "⚠️ Not added, as {why}: “{card}”",
-        why=_(REFUSALS[entry.outcome], limit=MAX_CARD_LENGTH, most=MAX_CARDS),
-        card=card,
-    )
+    return _("⚠️ Not added, as {why}: “{card}”", why=why_refused(_, entry.outcome), card=card)
+
+
+def why_refused(_: Words, outcome: Outcome) -> str:
+    return _(REFUSALS[outcome], limit=MAX_CARD_LENGTH, most=MAX_CARDS)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from core.decks.ids import PLAYER, named_place
 from core.model import CardId
 from core.state.game import Status
 from core.state.reveal import Reveal
@@ -12,6 +13,7 @@ from core.visibility import PublicGame, PublicSeat, SeatView
 from handlers.buttons import Claim
 from handlers.storage.keys import GroupChat, PrivateChat
 from handlers.storage.questions import Exchange
+from handlers.storage.settings import GroupSettings
 from handlers.views.names import Names, group_title
 from handlers.views.text import bold, lines, typed
 from handlers.views.words import Words, words
@@ -25,12 +27,14 @@ class GameView:
     group: int
     chat: GroupChat
     title: str
-    language: str
+    settings: GroupSettings
+    own_cards: int
     game: PublicGame
     waiting: Mapping[int, str]
     invited: Mapping[int, str]
     opened_by: int | None
     started_too_soon: bool
+    tells_of_new_decks: bool
     warned_of: Sequence[int]
     board_copies: int
     notice_copies: int
@@ -51,7 +55,7 @@ class GameView:
 
     @cached_property
     def words(self) -> Words:
-        return words(self.language).in_a_group(lambda: self.bot)
+        return words(self.settings.language).in_a_group(lambda: self.bot)
 
     @property
     def new_host(self) -> int | None:
@@ -72,7 +76,11 @@ class GameView:
         return ((Button(_("↩️ Back to the group"), url=self.link),),) if self.link else ()
 
     def card(self, card: CardId) -> str:
-        return typed(self.card_text(card))
+        text, place = self.card_text(card), named_place(card)
+        if PLAYER in text:
+            name = self.words("a friend") if place is None else self.names.label(self.game.seats[place].id)
+            text = text.replace(PLAYER, name)
+        return typed(text)
 
     def side(self, side: Side, cards: Sequence[CardId]) -> str:
         marks = [MARKS[side], "➕"]
@@ -95,6 +103,7 @@ class PlayerView:
     played_in_group: bool
     last_tap: int
     prompted_at: float | None
+    writing_since: float | None
     lost_seat: bool
     judges_for_their_birthday: bool
 

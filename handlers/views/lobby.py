@@ -1,6 +1,7 @@
 """The lobby, before a game starts."""
 
-from core.state.game import MIN_SEATS
+from core.decks import catalogue
+from core.state.game import MIN_SEATS, cards_needed
 from core.state.options import HouseRule
 from handlers.storage.keys import PrivateChat
 from handlers.views import options
@@ -41,26 +42,28 @@ def lobby(view: GameView) -> Screen:
     if not game.in_lobby:
         state = _("The game is on!") if game.started else _("This lobby is closed.")
         players = view.names.listed(seat.id for seat in game.seats)
-        text = paragraphs(f"☠️ <b>Pick Your Poison</b> · {state}", players, options.summary(_, game.options))
+        text = paragraphs(f"☠️ <b>Pick Your Poison</b> · {state}", players, _summary(view))
         return Screen(view.chat, lobby_key(game.id), text, send=False, final=True)
+    buttons = _buttons(view)
     text = paragraphs(
         _("☠️ <b>Pick Your Poison</b> · Who's in?"),
         lines(
             _("<b>Players</b> {count}/{seats}", count=len(game.seats), seats=game.options.seats), _seats(view)
         ),
         waiting_lines(view),
-        options.summary(_, game.options),
+        _summary(view),
+        _new_decks(view),
         _no_tie(view),
-        _advice(view),
+        _too_few_cards(view) or _advice(view),
     )
     return Screen(
         view.chat,
         lobby_key(game.id),
         text,
-        _buttons(view),
+        buttons,
         rings=True,
         landmark=True,
-        stage=f"{len(game.seats)}+{len(view.waiting)}{'odd' if _no_tie(view) else ''}",
+        stage=f"{len(game.seats)}+{len(view.waiting)}+{sum(map(len, buttons))}",
         copies=view.board_copies,
         revision=game.touched,
     )
@@ -89,6 +92,39 @@ def _seats(view: GameView) -> str:
     if len(shown) > LISTED_SEATS:
         return " ".join(each.replace("• ", "•\u00a0", 1) for each in shown)
     return lines(*shown)
+
+
+def _summary(view: GameView) -> str:
+    return options.summary(view.words, view.game.options, view.settings, view.own_cards)
+
+
+def _new_decks(view: GameView) -> str | None:
+    if not view.tells_of_new_decks:
+        return None
+    _ = view.words
+    news = (
+        _("🆕 Games here now mix in Friends, a deck about the people at the table.")
+        if view.settings.family_only
+        else _("🆕 Games here now mix in your own cards, and Friends, a deck about the people at the table.")
+    )
+    return f"{news} {_('To go back, an admin can tap Settings, Group defaults, then Decks.')}"
+
+
+def _too_few_cards(view: GameView) -> str | None:
+    game, seats = view.game, max(len(view.game.seats), MIN_SEATS)
+    cards = sum(
+        view.own_cards if deck == catalogue.CUSTOM else len(catalogue.cards(deck))
+        for deck in game.options.decks
+    )
+    if cards >= (needed := cards_needed(seats)):
+        return None
+    return view.words(
+        "⚠️ Too few cards: {seats} players need {needed}, and this game has {cards}. "
+        "Mix in a deck, or /addcard.",
+        seats=seats,
+        needed=needed,
+        cards=cards,
+    )
 
 
 def _no_tie(view: GameView) -> str | None:
@@ -123,7 +159,12 @@ def _buttons(view: GameView) -> Keyboard:
     settings = [claim.button(_("⚙️ Settings"), "settings")]
     if _no_tie(view):
         settings.append(claim.button(f"⚖️ {options.rule_name(_, HouseRule.ODDS_FOR_EVEN)}", "odds"))
+    decks = [deck for deck in ("classic", "family") if deck in options.decks_for(view.settings)]
+    mixes = [
+        claim.button(_("🃏 Mix in {deck}", deck=options.deck_name(_, deck)), "mix", deck) for deck in decks
+    ]
     return (
+        *([tuple(mixes)] if _too_few_cards(view) else []),
         (join_button(view), claim.button(_("🚪 Leave"), "leave")),
         (claim.button(_("▶️ Start"), "start", style="success"),),
         (stand_in_button(view), claim.button(_("➖ Remove stand-in"), "drop")),

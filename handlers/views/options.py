@@ -1,7 +1,7 @@
 """The names and descriptions of decks, paces and house rules."""
 
-from core.decks.catalogue import CUSTOM, DECKS, is_adult
-from core.state.options import DRINKING_RULES, LIMITS, Break, HouseRule, Options, Pace
+from core.decks.catalogue import CUSTOM, DECKS, FRIENDS, is_adult
+from core.state.options import DRINKING_RULES, LIMITS, Break, HouseRule, Options, Pace, Writing
 from handlers.storage.settings import GroupSettings
 from handlers.views.text import lines
 from handlers.views.times import duration, game_length
@@ -38,10 +38,17 @@ PACES = {
 
 BREAKS = {Break.OFF: later("No break"), Break.SHORT: later("Short break"), Break.MINUTE: later("A minute")}
 
+WRITING = {
+    Writing.NONE: later("No writing"),
+    Writing.GAME: later("One a game"),
+    Writing.ROUND: later("One a round"),
+}
+
 _DECKS = {
     "classic": later("Classic"),
     "family": later("Family"),
     "party": later("Party"),
+    FRIENDS: later("Friends"),
     CUSTOM: later("Custom"),
 }
 
@@ -84,20 +91,33 @@ def pace(_: Words, options: Options) -> str:
     return "⏳ " + _("{pace}: {card} a card, {vote} to vote", pace=name, card=card, vote=vote)
 
 
-def decks(_: Words, options: Options) -> str:
-    if options.adult:
-        rating = _("ages 17+")
-    else:
-        rating = _("your own cards are not rated") if CUSTOM in options.decks else _("all ages")
-    return f"🃏 {' + '.join(deck_name(_, deck) for deck in options.decks)} ({rating})"
+def decks(_: Words, options: Options, own_cards: int) -> str:
+    names = [deck_name(_, deck) for deck in options.decks if deck != CUSTOM]
+    with_own = CUSTOM in options.decks and (own_cards or not names)
+    if with_own:
+        names.append(_.plural("{count} card of your own", "{count} cards of your own", own_cards))
+    rating = (
+        _("ages 17+") if options.adult else _("your own cards are not rated") if with_own else _("all ages")
+    )
+    left_out = _("Your own cards are left out.")
+    return lines(f"🃏 {' + '.join(names)} ({rating})", left_out if own_cards and not with_own else None)
 
 
-def summary(_: Words, options: Options) -> str:
+def writing(_: Words, options: Options, settings: GroupSettings) -> str | None:
+    if not settings.allow_writing or options.written_cards is Writing.NONE:
+        return None
+    if options.written_cards is Writing.GAME:
+        return _("✍️ Each player may write one card a game")
+    return _("✍️ Each player may write one card a round")
+
+
+def summary(_: Words, options: Options, settings: GroupSettings, own_cards: int) -> str:
     rules = ", ".join(rule_name(_, rule) for rule in options.rules)
     return lines(
         length(_, options),
         pace(_, options),
         None if options.break_length is Break.SHORT else the_break(_, options),
-        decks(_, options),
+        decks(_, options, own_cards),
+        writing(_, options, settings),
         rules and f"🏠 {rules}",
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from core.decks.ids import is_written
 from core.state.options import HouseRule
 from core.state.reveal import Reveal, Verdict, Why
 from handlers.views.game_view import GameView
@@ -40,7 +41,11 @@ def _credit(_: Words, view: GameView, reveal: Reveal) -> str:
     if not any(owners):
         return _("🃏 B came from the deck")
     names = ", ".join(_("the deck") if owner is None else view.names(owner) for owner in owners)
-    return _("🃏 B was handed in by {names}", names=names)
+    writers = [each.owner for each in reveal.b if each.owner is not None and is_written(each.card)]
+    if len(writers) == len(reveal.b):
+        return _("✍️ B was written by {names}", names=names)
+    written = _("✍️ {names} wrote their own", names=view.names.listed(writers)) if writers else None
+    return lines(_("🃏 B was handed in by {names}", names=names), written)
 
 
 def _took_part(reveal: Reveal) -> list[int]:

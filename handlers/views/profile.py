@@ -45,7 +45,10 @@ MORE_GROUP_COMMANDS = {
 }
 MORE_PRIVATE_COMMANDS = {
     name: _ANYWHERE[name] for name in ("score", "startgame", "skip", "pause", "resume", "kick", "endgame")
-} | {"cancel": later("Do not ask the judge after all")}
+} | {
+    "write": later("Write my own card for this round"),
+    "cancel": later("Do not write or ask after all"),
+}
 """These work too, and /help lists them. The menus leave them out, to stay short."""
 
 

@@ -8,9 +8,9 @@ from handlers.views.finale import ranked
 from handlers.views.game_view import GameView
 from handlers.views.names import STAND_IN_MARK
 from handlers.views.score_sheet import running_totals
-from handlers.views.text import length
 from infra.chart.racer import Racer
 from infra.telegram.messages import MAX_CAPTION
+from infra.telegram.plain import length
 
 
 def racers(view: GameView, reveals: Sequence[Reveal]) -> list[Racer]:

@@ -17,6 +17,14 @@ REASONS = {
     Reason.NOT_YOUR_TURN: later("It is not your turn. The board shows who is playing."),
     Reason.NO_SUCH_CARD: later("There is no such card. Tap one of the numbers."),
     Reason.CARD_IS_FINAL: later("You have already played, and a card handed in is final."),
+    Reason.NO_WRITING: later("Written cards are off in this game. Hand in one from your hand."),
+    Reason.WRITING_USED: later("You have already written your card. Hand in one from your hand."),
+    Reason.NEW_HAND_USED: later("You have had your new hand for this game. Play one of these."),
+    Reason.NEW_HAND_TOO_LATE: later(
+        "A new hand comes before you play. Take your card back, or wait for the next round."
+    ),
+    Reason.DECK_TOO_SMALL: later("The deck is too small to deal six more. Play one of these."),
+    Reason.OLD_HAND: later("That was your old hand. Tap a card in the new one, or send /hand to see it."),
     Reason.NO_DOUBLEDOWN: later("Your Doubledown is gone for this game. Tap plain A or B."),
     Reason.JUDGE_CANNOT_DOUBLE: later("The judge has no Doubledown. Tap plain A or B."),
     Reason.KICKED: later("You were removed from this game. You can join the next one."),
@@ -29,7 +37,7 @@ REASONS = {
     ),
     Reason.TOO_FEW_PLAYERS: later("The game needs at least {needed} players. A stand-in can fill a seat."),
     Reason.TOO_FEW_CARDS: later(
-        "Too few cards: {seats} players need {needed}, and this game has {cards}. Play with more decks."
+        "Too few cards: {seats} players need {needed}, and this game has {cards}. Mix in a deck."
     ),
     Reason.NO_STAND_IN: later("There is no stand-in to remove."),
     Reason.NO_SUCH_PLAYER: later("They are not in this game. /kick by itself lists who is."),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.state.options import Break, Options, Pace
+from core.state.options import Break, Options, Pace, Writing
 from handlers.buttons import Claim
 from handlers.storage.settings import GroupSettings
 from handlers.views import options as named
@@ -26,6 +26,7 @@ PAGE_OF = {
     "pace": "pace",
     "break": "pace",
     "deck": "decks",
+    "write": "decks",
     "rule": "rules",
     "language": "language",
     "family": "limits",
@@ -45,6 +46,7 @@ class Panel:
     claim: Claim
     """It names a game only while its lobby is open."""
     settings: GroupSettings
+    own_cards: int
     scope: str
     options: Options
 
@@ -55,7 +57,9 @@ class Panel:
     def summary(self) -> str:
         _ = self.words
         rules = lines(*(named.explain(_, rule) for rule in self.options.rules))
-        return paragraphs(self._heading(), named.summary(_, self.options), rules)
+        return paragraphs(
+            self._heading(), named.summary(_, self.options, self.settings, self.own_cards), rules
+        )
 
     def page(self, name: str) -> Message:
         if name not in self.pages:
@@ -111,7 +115,17 @@ class Panel:
             self._switch(named.deck_name(_, deck), deck in options.decks, "deck", deck)
             for deck in named.decks_for(self.settings)
         ]
-        return named.decks(_, options), rows(switches, 2)
+        text, buttons = named.decks(_, options, self.own_cards), rows(switches, 3)
+        if not self.settings.allow_writing:
+            return text, buttons
+        amounts = [
+            self._choice(_(named.WRITING[each]), each is options.written_cards, "write", each)
+            for each in Writing
+        ]
+        return lines(text, _("✍️ How many cards may each player write, instead of handing one in?")), (
+            *buttons,
+            tuple(amounts),
+        )
 
     def _rules(self) -> tuple[str, Keyboard]:
         _, rules = self.words, named.rules_for(self.settings)
@@ -134,7 +148,10 @@ class Panel:
             self._switch(_("Only admins add cards"), settings.only_admins_add, "strict"),
             self._switch(_("Only admins open games"), settings.only_admins_open, "admins-open"),
         ]
-        return _("Family-only means no 17+ decks and no drinking rules."), rows(switches, 1)
+        return _(
+            "Family-only means no 17+ decks and no drinking rules. "
+            "It stops players writing cards, and so does keeping cards to admins."
+        ), rows(switches, 1)
 
     def _done(self) -> Button:
         return self.claim.button(self.words("👌 Done"), "set", f"{self.scope}.done.", style="success")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from core.decks.ids import PLAYER
 from handlers.storage.decks import CardKey
 from handlers.storage.stats import Standing, Stats, Tastes
 from handlers.views.names import Names
@@ -22,7 +23,7 @@ def for_group(
     leaders = sorted(stats.people.items(), key=lambda entry: (-entry[1].wins, -entry[1].points))[:LEADERS]
 
     def side(keys: Sequence[CardKey]) -> str:
-        return " + ".join(typed(text_of(key) or "") for key in keys)
+        return " + ".join(typed((text_of(key) or "").replace(PLAYER, _("a friend"))) for key in keys)
 
     def votes(count: int) -> str:
         return _.plural("<b>{count} vote</b>", "<b>{count} votes</b>", count)

@@ -8,11 +8,13 @@ from core.play.turns import MAX_QUESTION_LENGTH, QUESTIONS_A_ROUND, QUESTIONS_EA
 from core.state.options import HouseRule, Pace
 from core.state.round import TOP_OF_DECK, PhaseName, Side
 from core.visibility import SeatView
+from handlers.buttons import NEW_HAND_MARK
 from handlers.views import points, times, voting
 from handlers.views.game_view import GameView, PlayerView
 from handlers.views.screen import Screen
 from handlers.views.text import QUESTION_MARK, bold, lines, numbered, paragraphs, rows, typed
 from handlers.views.words import Words
+from infra.deckfiles.limits import MAX_CARD_LENGTH
 from infra.telegram.messages import Button, Keyboard
 
 NUMBERS_A_ROW = 6
@@ -32,6 +34,10 @@ def prompt_key(game: str, prompted_at: float) -> str:
     return f"{game}:ask:{prompted_at:.0f}"
 
 
+def writing_key(game: str, since: float) -> str:
+    return f"{game}:write:{since:.0f}"
+
+
 @dataclass(frozen=True)
 class Turns:
     view: GameView
@@ -47,6 +53,8 @@ class Turns:
             yield from self._judging()
         elif current.phase == "h" and me in current.awaited:
             yield self._handing_in()
+            if self.player.writing_since and self._may_write:
+                yield self._writing(self.player.writing_since)
         elif current.phase != "a":
             yield self._handed_in()
         if current.phase == "v" and me in current.on_turn:
@@ -71,6 +79,10 @@ class Turns:
         asked = [question.asker for question in current.questions]
         has_questions_left = asked.count(me) < QUESTIONS_EACH and len(asked) < QUESTIONS_A_ROUND
         return me != current.judge and current.judge_is_active and has_questions_left
+
+    @property
+    def _may_write(self) -> bool:
+        return self.own.may_write and self.view.settings.allow_writing
 
     def _judging(self) -> Iterator[Screen]:
         current = self.own.round
@@ -176,8 +188,9 @@ class Turns:
     def _cards(self, phase: PhaseName, cards: Sequence[CardId]) -> Keyboard:
         """Under Two-for-One a first pick moves no button, so that a double tap cannot make the second."""
         _, picks, picked = self.words, self.own.picks, self._button("✅", "picked")
+        hand = NEW_HAND_MARK if phase != "b" and self.own.new_hand_in == self.own.round.number else ""
         numbers = [
-            picked if card in picks else self._button(str(slot + 1), phase, slot)
+            picked if card in picks else self._button(str(slot + 1), phase, f"{hand}{slot}")
             for slot, card in enumerate(cards)
         ]
         top = self._button(_("🎲 Top of deck"), "a", f"top{len(picks)}")
@@ -188,7 +201,33 @@ class Turns:
             keyboard += (
                 (self._button(_("↩️ Take back"), "u", phase), *([top] if TOP_OF_DECK in picks else [])),
             )
-        return keyboard
+        return keyboard + rows(self._other_cards(phase), 2)
+
+    def _other_cards(self, phase: PhaseName) -> list[Button]:
+        """Each stays for the rest of the turn once it is used, so that nothing moves under the finger."""
+        _, own, buttons = self.words, self.own, []
+        if phase == "h" and self._may_write:
+            buttons.append(self._button(_("✍️ Write my own"), "write"))
+        if phase != "b" and own.new_hand_in in (0, own.round.number):
+            buttons.append(self._button(_("🔄 New hand"), "swap", phase))
+        return buttons
+
+    def _writing(self, since: float) -> Screen:
+        _, view, current = self.words, self.view, self.own.round
+        text = paragraphs(
+            view.heading(_, current.number),
+            view.side("A", current.a),
+            _(
+                "✍️ <b>Write a card</b> that is just as bad, in up to {limit} characters. "
+                "It finishes “Would you rather…”",
+                limit=MAX_CARD_LENGTH,
+            ),
+            _(
+                "Everyone will read it, but they learn that it is yours only if it becomes B. "
+                "To use your hand after all, tap a number above."
+            ),
+        )
+        return Screen(self.player.chat, writing_key(view.game.id, since), text, prompt=True)
 
     def _ballot(self) -> Screen:
         _, view, own, current = self.words, self.view, self.own, self.own.round

@@ -42,7 +42,7 @@ def cost(folder):
         party = Party(bot, PLAYERS, breaks=True)
         began = bot.now()
         _gather(party)
-        play(party, THINKING, until=lambda: any(" wins" in m.text for m in party.chat.bot_messages[-3:]))
+        play(party, THINKING, until=lambda: any(" wins!" in m.text for m in party.chat.bot_messages[-3:]))
         minutes = (bot.now() - began) / 60
         bot.wait(AFTERMATH)
         bot.check()

@@ -38,7 +38,7 @@ def writes_in_rounds(world, players, rounds, own_cards=0):
     party = Party(world, players)
     deck = [f"Carry jar number {number} of angry wasps wherever you go" for number in range(own_cards)]
     transact(world.services, lambda uow: save_own_deck(uow, groups.by_id(uow, party.chat.id), deck))
-    party.start("50 classic custom" if own_cards else "50")
+    party.start("50")
     sides, found = count(), {}
     for number in rounds:
         while party.game.round.number < number:

@@ -53,9 +53,7 @@ def audience_on_lambda(folder):
         bot.check()
     yield Row(
         f"An audience of {AUDIENCE:,} on Lambda, with the players' votes and the reveal",
-        [
-            f"the last vote until every chat has the result: {watched * 1000:.0f} ms, and {alone * 1000:.0f} without"
-        ],
+        [f"last vote to result: {watched * 1000:.0f} ms, and {alone * 1000:.0f} with no audience"],
         (Target("an audience", price_of(used_by(bot) - before), 0.01, "${:.4f}", headline=False),),
     )
 

@@ -1,16 +1,21 @@
 """Random games for Hypothesis, and the twins of a game that differ from it in one secret."""
 
 import os
+from contextlib import suppress
 from itertools import combinations
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from core.decks.cardset import members
+from core.decks.ids import FIRST_WRITTEN, bare, is_written
+from core.moves import NewHand
+from core.play.engine import apply
+from core.refusals import RulesRefusal
 from core.state.game import Game, cards_needed
-from core.state.options import HouseRule, Pace
+from core.state.options import HouseRule, Pace, Writing
 from core.state.round import HandingIn, PickingB, Vote, Voting
-from tests.support.games import started
+from tests.support.games import mixed, started
 
 MORE_EXAMPLES = int(os.environ.get("MORE_EXAMPLES", "0"))
 """Set to 100, say, it runs that many times the examples, and new ones each time."""
@@ -35,7 +40,8 @@ def new_tables(draw, sizes=(3, 4, 5, 6)):
     return started(
         seats - stand_ins,
         stand_ins=stand_ins,
-        cards=cards_needed(seats) + draw(st.sampled_from([0, 1, 6, 13, 100])),
+        cards=mixed(cards_needed(seats) + draw(st.sampled_from([0, 1, 6, 13, 100]))),
+        writing=draw(st.sampled_from(Writing)),
         seed=str(draw(st.integers(0, 999))),
         rules=tuple(rule for rule in HouseRule if draw(st.booleans())),
         pace=draw(st.sampled_from(Pace)),
@@ -56,7 +62,7 @@ def twins(game):
         free = [slot for slot, card in enumerate(seat.hand) if card not in picks]
         if free and game.pile.stock:
             twin, _ = copy()
-            held, other = seat.hand[free[0]], members(game.pile.stock)[0]
+            held, other = bare(seat.hand[free[0]]), members(game.pile.stock)[0]
             twin.seat(seat.id).hand[free[0]] = other
             twin.pile.stock ^= 1 << held | 1 << other
             yield "hand", {seat.id}, twin
@@ -64,6 +70,16 @@ def twins(game):
             twin, changed = copy()
             changed.picks[seat.id][0] = seat.hand[free[0]]
             yield "card handed in", {seat.id}, twin
+        if picks and isinstance(phase, HandingIn) and not any(map(is_written, picks)):
+            twin, changed = copy()
+            changed.picks[seat.id][0], twin.written = FIRST_WRITTEN + game.written, game.written + 1
+            yield "card written", {seat.id}, twin
+        with suppress(RulesRefusal):
+            yield (
+                "new hand",
+                {seat.id},
+                apply(game, NewHand(seat.id, game.round.number, phase.name), game.touched).game,
+            )
         if isinstance(phase, Voting) and (vote := phase.votes.get(seat.id)):
             twin, changed = copy()
             changed.votes[seat.id] = Vote(side="A" if vote.side == "B" else "B", doubled=vote.doubled)

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from core.decks import catalogue
+from core.decks.ids import PLAYER
 
-SIZES = {"classic": 350, "family": 200, "party": 150}
+SIZES = {"classic": 350, "family": 200, "party": 150, "friends": 100}
 THEMES = {
     *("body", "food", "shame", "work", "money", "family", "love"),
     *("technology", "travel", "animals", "fear", "morals", "absurd"),
@@ -17,7 +18,7 @@ THEMES = {
 
 # Grammar, and how long or how often: a card that changes only these is the same card.
 FILLER = re.compile(
-    r"an?|the|and|but|that|who|with|for|from|of|in|into|on|at|to|by|as|it|its|is|be|get|have|you|your|re|s"
+    r"player|an?|the|and|but|that|who|with|for|from|of|in|into|on|at|to|by|as|it|its|is|be|get|have|you|your|re|s"
     r"|all|every|each|only|once|one|whole|when|whenever|always|ever|rest|life|(time|hour|day|week|month|year)s?"
 )
 TWIN_SHARE = 0.5
@@ -103,11 +104,15 @@ def test_most_cards_are_about_equally_bad_with_a_few_mild_and_a_few_dreadful(dec
     assert max(ratings) >= 7
 
 
-def test_every_family_card_is_in_khmer_within_120_characters():
-    khmer = catalogue.read("family", "km")
-    assert khmer.keys() == catalogue.read("family").keys()
+@pytest.mark.parametrize("deck", ["family", "friends"])
+def test_every_card_for_all_ages_is_in_khmer_within_120_characters(deck):
+    khmer = catalogue.read(deck, "km")
+    names = {card.id: card.text.count(PLAYER) for card in catalogue.read(deck).values()}
+    assert {card.id: card.text.count(PLAYER) for card in khmer.values()} == names
     in_khmer_script = re.compile(r"[\u1780-\u17ff «»!?]{1,120}")
-    assert [card for card in khmer.values() if not in_khmer_script.fullmatch(card.text)] == []
+    assert [
+        card for card in khmer.values() if not in_khmer_script.fullmatch(card.text.replace(PLAYER, ""))
+    ] == []
     assert len({card.text for card in khmer.values()}) == len(khmer)
 
 
@@ -126,3 +131,12 @@ def test_no_card_has_a_near_twin_in_any_deck():
 )
 def test_a_twin_planted_in_a_deck_is_found(card, twin):
     assert (card, twin) in twins([card, *texts("party"), twin])
+
+
+@every_deck
+def test_each_friends_card_names_one_player_in_a_way_that_fits_any_name_and_no_other_card_does(deck):
+    assert {text.count(PLAYER) for text in texts(deck)} == {int(deck == catalogue.FRIENDS)}
+    if deck == catalogue.FRIENDS:
+        assert [
+            text for text in texts(deck) if re.search(r"\}['’]s|\b(he|she|him|her|his|hers)\b", text)
+        ] == []

@@ -15,7 +15,16 @@ WHIMS = (
     *("doze", "ask_for_hand", "tap_twice", "tap_twice", "ask", "ask", "leave", "add_card", "ask_score"),
     *("open_menu", "pause", "skip", "ask_for_board", "block", "upgrade"),
     *("type_a_label", "type_a_label", "chatter", "chatter", "chatter", "change_their_mind"),
-    *("lock_and_unlock", "restart_the_app", "double_tap_the_menu", "send_a_command_late"),
+    *(
+        "write",
+        "write",
+        "write",
+        "take_a_new_hand",
+        "lock_and_unlock",
+        "restart_the_app",
+        "double_tap_the_menu",
+        "send_a_command_late",
+    ),
 )
 
 
@@ -132,7 +141,7 @@ class Player:
             if (
                 earlier
                 and earlier.text
-                and not earlier.text.startswith("Got it.")
+                and not earlier.text.startswith(("Got it.", "That was your old"))
                 and earlier not in self.on_the_board
             ):
                 continue
@@ -147,11 +156,16 @@ class Player:
                 continue
             if message.force_reply:
                 self.ignored.add(message)
-                if not (self.in_two_minds and "✍️" in message.text):
+                if "Write a card" in message.text:
+                    draft = f"Draft number {next(self.crowd.numbers)} by {self.person.id:x}"
+                    self.person.tell_bot(draft, reply_to=message)
+                elif not (self.in_two_minds and "✍️" in message.text):
                     self.person.tell_bot(self.crowd.words_for_all(), reply_to=message)
             elif message.keyboard and (data := message.keyboard[0][0].data):
                 if data.startswith(("back:", "add:")):
                     yield message, message.labels[0]
+                elif "Hand it in" in message.labels and "Draft" in message.text:
+                    yield message, "Hand it in"
                 elif CHOICE.match(data) and "Your vote" not in message.text:
                     yield message, None
 
@@ -171,7 +185,7 @@ class Player:
     def tap(self, message, label):
         self.crowd.taps += 1
         tap = self.person.tap(message, label)
-        if label in ("Join", "Menu", "My cards"):
+        if label in ("Join", "Menu", "My cards", "Write my own"):
             self.links.append(tap)
         return tap
 
@@ -191,7 +205,7 @@ class Player:
 
     def moves_on(self, message):
         """Take back is on show from the start, but nobody taps it before they have picked."""
-        idle = ("ask:", "picked:") if "Your first" in message.text else ("ask:", "picked:", "u:")
+        idle = ("ask:", "picked:", "write:", "swap:") + (() if "Your first" in message.text else ("u:",))
         return [
             button.label for button in message.buttons if button.data and not button.data.startswith(idle)
         ]
@@ -202,6 +216,16 @@ class Player:
     def doze(self, message):
         if "⏳" in message.text and not message.receiver:
             self.ignored.add(message)
+
+    def write(self, message):
+        if "Write my own" in message.labels:
+            self.tap(message, "Write my own")
+            self.look_away(message)
+
+    def take_a_new_hand(self, message):
+        """They may then tap a card before the new ones show."""
+        if "New hand" in message.labels:
+            self.tap(message, "New hand")
 
     def ask_for_hand(self, _):
         self.person.tell_bot("/hand")
@@ -257,7 +281,9 @@ class Player:
     @property
     def may_be_prompted(self):
         """From tapping "Ask the judge" until they have seen its prompt go."""
-        prompts = [each for each in self.person.chat.history if each.force_reply and "✍️" in each.text]
+        prompts = [
+            each for each in self.person.chat.history if each.force_reply and "ask the judge" in each.text
+        ]
         return self.asked_to_ask and not any(
             each.deleted and each.at >= self.asked_to_ask for each in prompts
         )

@@ -26,7 +26,7 @@ ODDS = {
     "queue_error": 0.03,
     "message_lost": 0.03,
     "message_doubled": 0.05,
-    "ephemeral_lost": 0.1,
+    "ephemeral_lost": 0.25,
     "crash": 0.015,
 }
 """At each opportunity. A game has some of these faults, at up to twice these odds."""

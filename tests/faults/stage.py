@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from core.decks import catalogue
+from core.decks.ids import PLAYER, is_built_in
 from tests.faults.players import Crowd
 from tests.faults.rig import Rig
 
@@ -103,4 +104,4 @@ class Stage(Rig):
 
     def hands(self, game, other_than):
         held = [card for seat in game.seats if seat.id != other_than.id for card in seat.hand]
-        return [catalogue.text(card, "en") for card in held]
+        return [max(catalogue.text(card, "en").split(PLAYER), key=len) for card in held if is_built_in(card)]

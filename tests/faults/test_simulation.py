@@ -18,26 +18,27 @@ SHARES = 4
 
 def test_games_under_every_fault_keep_every_promise():
     counts = [play(seed) for seed in range(20)]
-    assert all(any(game[fault] for game in counts) for fault in [*ODDS, "conflict"])
+    met = [*ODDS, "conflict", "old_server", "ephemeral_messages", "audience_votes", "written_cards"]
+    assert [each for each in met if not any(game[each] for game in counts)] == []
 
 
 def test_a_seed_replays_exactly():
     assert play(3) == play(3)
 
 
-def short_game(crash_at):
+def short_game(seed, crash_at=None):
     with Rig(0, crash_at=crash_at) as rig:
-        game = play_out(rig, Crowd(rig, 2, "3 untimed", stand_ins=1, think=0.5, seed=4))
+        game = play_out(rig, Crowd(rig, 2, "3 untimed", stand_ins=1, think=0.5, seed=seed, in_group=0.5))
         return game.rounds_played, rig.counts["crash_points"], rig.counts["crash"]
 
 
 @pytest.mark.parametrize("share", range(SHARES))
 def test_a_game_survives_a_crash_at_each_point_between_two_side_effects(share):
-    rounds, points, _ = short_game(None)
-    assert rounds == 2
+    games = ((seed, *short_game(seed)) for seed in range(20))
+    seed, points = next((seed, points) for seed, rounds, points, _ in games if rounds == 2)
     for point in range(share, points, SHARES):
         try:
-            assert short_game(point)[2] == 1
+            assert short_game(seed, point)[2] == 1
         except AssertionError as failure:
             failure.add_note(f"After a crash at point {point} of {points}")
             raise
@@ -106,4 +107,5 @@ def test_it_fails_if_a_reminder_is_left_in_the_chat(monkeypatch):
         retire(state, [key for key in keys if not key.endswith("!")])
 
     monkeypatch.setattr("handlers.courier.calls.retire", forgetting)
-    fails("A message still waits")
+    with Rig(0) as rig, pytest.raises(AssertionError, match="A message still waits"):
+        play_out(rig, Crowd(rig, 3, "3", think=85))

@@ -2,7 +2,7 @@
 
 import re
 
-from core.decks import catalogue
+from core.decks.ids import bare, is_built_in, is_written
 from core.play import engine
 from core.refusals import RulesRefusal
 from core.state.game import Ending
@@ -10,8 +10,9 @@ from core.visibility import public_game
 from handlers.games.cards import own_deck
 from handlers.storage.keys import PersonLane
 from handlers.views.names import Names
+from tests.faults.witness import wording
 
-LIVE_BUTTON = re.compile(r"(a|h|b|v|u|picked|ask|back|join|start|add|cards|next):")
+LIVE_BUTTON = re.compile(r"(a|h|b|v|u|picked|ask|back|join|start|add|cards|next|write|swap):")
 STILL_WAITING = re.compile(
     r"Waiting for|is waiting|Paused|Who's in\?|: tap Join|^🃏$"
     r"|You can change it|are voting|is voting|You are away"
@@ -80,7 +81,10 @@ def _counted_once(witness, crowd, group, game, reveals):
     due = {seat.id: (1, seat.id == game.winner, seat.score) for seat in people}
     expect((stats.games, counted) == (1, due), "The stats are wrong", stats, due)
     cards = own_deck(uow, group)
-    expect(sorted(cards) == sorted(crowd.cards), "A card is lost or doubled", cards, crowd.cards)
+    chosen = [witness.written[bare(card)] for each in reveals for card in each.cards("B") if is_written(card)]
+    expect(
+        sorted(cards) == sorted(crowd.cards + chosen), "A card is lost or doubled", cards, crowd.cards, chosen
+    )
     asked = [each.question for asked in uow.questions.all(group.lane, game.id) for each in asked.exchanges]
     accepted = [move.text for move, _ in witness.journal[game.id] if type(move).__name__ == "Ask"]
     expect(asked == accepted, "A question is lost or doubled", asked, accepted)
@@ -118,9 +122,9 @@ def _nothing_still_waits(witness, crowd, group):
 
 def _logs(witness, crowd, game):
     cards = {card for user in crowd.players for card in witness.may_know[user]}
-    secrets = [catalogue.text(card, "en") for card in cards if card < catalogue.FIRST_CUSTOM]
-    secrets += [witness.rig.telegram.token, game.seed, "×2", "side=", '"side"']
-    secrets += ["Words number", "Chatter", "Lick bus"]
+    secrets = [witness.rig.telegram.token, game.seed, "×2", "side=", '"side"']
+    secrets += ["Words number", "Chatter", "Lick bus", "Draft number"]
     logged = "\n".join(witness.rig.logged)
     leaked = [secret for secret in secrets if secret in logged] + re.findall(r"\b[ahbv]:-\d\S*", logged)
+    leaked += [card for card in cards if is_built_in(card) and wording(card).search(logged)]
     witness.expect(not leaked, "A secret leaked: the log", leaked)

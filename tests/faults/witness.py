@@ -1,11 +1,14 @@
 """Watches a `Rig` from outside, and notes each broken promise."""
 
+import json
 import re
 from collections import Counter, defaultdict
+from functools import cache
 from unittest.mock import patch
 
 from core import moves
 from core.decks import catalogue
+from core.decks.ids import FIRST_WRITTEN, PLAYER, bare, is_built_in
 from core.play.clock import alarm
 from core.visibility import round_view
 from handlers.courier.delivery import Delivery
@@ -17,7 +20,7 @@ from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views.text import split
 
 ABOUT_A_GAME = re.compile(r"(a|h|b|v|u|back|join|start|cards):")
-TURN_DATA = re.compile(r"[ahbuv]:-\d+:\w+:\d+:([12]?\d|top[01]|[AB]2?|[ahb])")
+TURN_DATA = re.compile(r"[ahbuv]:-\d+:\w+:\d+:(n?[12]?\d|top[01]|[AB]2?|[ahb])")
 TELLS_OF_VOTES = re.compile(r"🟦|🟩|B was handed in by|\(🔥×2\)|Audience:")
 
 
@@ -30,6 +33,7 @@ class Witness:
         self.effects, self.harmless = Counter(), set()
         """By update: how many of its writes landed, and whether it was allowed but had nothing to change."""
         self.may_know, self.votes = defaultdict(set), defaultdict(set)
+        self.written = {}
         self.audience, self.audience_in_time = defaultdict(set), Counter()
         """By round: who voted, and how many had before it ended."""
         self._made, self._committing, self._busy, self._lost_before = [], {}, False, 0
@@ -55,6 +59,11 @@ class Witness:
             self.effects[this.update] += 1
             self.expect(self.effects[this.update] == 1, "An update counted twice", this.update, made)
         for write in writes:
+            if "#written#" in write.key and write.expected is None:
+                self.rig.counts["written_cards"] += 1
+                self.written[FIRST_WRITTEN + int(write.key.rpartition("#")[2])] = json.loads(write.body)[
+                    "text"
+                ]
             if write.partition.startswith("votes#"):
                 self._audience_voted(write)
             if write.key == "head" and write.partition.startswith("g"):
@@ -64,7 +73,7 @@ class Witness:
     def acknowledged(self, update, answer):
         text, number = answer and answer.text, update["update_id"]
         if text and text.startswith(
-            ("Got it", "Your vote", "Taken back", "A stand-in sat", "The game is on")
+            ("Got it", "Your vote", "Six new cards", "Taken back", "A stand-in sat", "The game is on")
         ):
             self.expect(
                 self.effects[number] or number in self.harmless, "An acknowledged move is lost", update
@@ -158,10 +167,13 @@ class Witness:
                 continue  # With many games on, they share cards.
             known = self.may_know[chat] | self.may_know[group.id]
             for seat in group.game.seats if group.game else ():
-                for card in seat.hand:
-                    if card < catalogue.FIRST_CUSTOM and card not in known and _text(card) in text:
-                        within = any(_text(card) in _text(k) for k in known if k < catalogue.FIRST_CUSTOM)
+                for card in set(map(bare, seat.hand)) - known:
+                    if is_built_in(card) and wording(card).search(text):
+                        within = any(wording(card).search(_text(k)) for k in known if is_built_in(k))
                         self.expect(within, "A secret leaked: a hand", _text(card), text)
+            for draft, writer in re.findall(r"(Draft number \d+ by (\w+))", text if group.game else ""):
+                is_public = any(self.written.get(card) == draft for card in self.may_know[group.id])
+                self.expect(is_public or int(writer, 16) == chat, "A secret leaked: a written card", text)
 
     def _learn(self, group):
         self.groups[str(group.lane)] = group
@@ -170,12 +182,12 @@ class Witness:
         public = self.may_know[group.id]
         self.may_know["reveals"].add(game.rounds_played)
         for seat in game.seats:
-            self.may_know[seat.id].update(seat.hand)
+            self.may_know[seat.id].update(map(bare, seat.hand))
         if game.last:
-            public.update(game.last.cards("A") + game.last.cards("B"))
+            public.update(map(bare, game.last.cards("A") + game.last.cards("B")))
             self.may_know["reveals"].update(range(game.rounds_played))
         if game.round:
-            public.update(round_view(game).a + round_view(game).candidates)
+            public.update(map(bare, round_view(game).a + round_view(game).candidates))
             for seat, vote in getattr(game.round.phase, "votes", {}).items():
                 self.votes[seat, game.round.number].add((vote.side, vote.doubled))
 
@@ -211,3 +223,9 @@ class Witness:
 
 def _text(card):
     return catalogue.text(card, "en")
+
+
+@cache
+def wording(card):
+    """Matches a built-in card, whoever it names."""
+    return re.compile(".+?".join(map(re.escape, _text(card).split(PLAYER))))

@@ -28,7 +28,10 @@ def moments(party):
     world, admin, host = party.world, party.admin, party.host
     for number in range(3):
         party.say(host, f"/addcard Suffer fate {number}")
-    party.open("12 classic custom two-for-one super-judge drink-up")
+    party.say(host, "/newgame custom")
+    yield "too-few-cards"
+    party.say(host, "/endgame")
+    party.open("12 classic friends custom two-for-one super-judge drink-up")
     yield "lobby-of-four"
     party.tap(host, "Add stand-in")
     party.tap(zed := world.telegram.person("Zed"), "Join")
@@ -48,6 +51,9 @@ def moments(party):
     party.play(party.judge, "Top of deck")
     yield "playing-a"
     party.play_until("h").play(party.pickers[0])
+    party.play(writer := party.pickers[1], "New hand")
+    party.play(writer, "Write my own")
+    party.tap(writer, "Hand it in", party.tell(writer, "Lick a written bus"))
     yield "handing-in"
     party.play_until("b").private_menu(host)
     party.tap(host, "Lock table", party.private_menu(host))

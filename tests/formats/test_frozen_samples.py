@@ -71,6 +71,8 @@ def as_format_1(kind, new):
             "warned_of": [],
             "board_copies": 0,
         }
+        if (settings := new.get("settings", {})).get("new_decks_untold"):
+            del settings["defaults"]["decks"][1:]
         nested = {**new["handled"], **new.get("settings", {}), **(new.get("match") or no_match)}
         staged = next(iter(new.get("staged_imports", ())), None)
         return new | nested | {"posted": new["outbox_number"], "staged_import": staged}
@@ -187,7 +189,7 @@ def test_every_game_plays_on_to_a_winner(make_world, kind, path):
     for person in party.people:
         party.say(person, "/join")
         party.tell(person, "/hand")
-    assert " wins" in party.play_to_the_end().text
+    assert " wins!" in party.play_to_the_end().text
     assert not world.queue.dead
 
 
@@ -253,3 +255,35 @@ def test_each_store_reads_what_it_laid_down(folder, tmp_path):
             }
             aws.client("dynamodb").put_item(TableName=stack.table, Item=item)
         assert bodies(DynamoStore(aws.client("dynamodb"), stack.table)) == [item["body"] for item in items]
+
+
+@pytest.mark.parametrize(
+    ("family_only", "stored", "now"),
+    [
+        (False, ["classic"], ("classic", "friends", "custom")),
+        (True, ["family"], ("family", "friends")),
+        (False, ["family"], ("family",)),
+        (False, ["classic", "custom"], ("classic", "custom")),
+    ],
+)
+@pytest.mark.parametrize("by_rematch", [False, True])
+def test_default_decks_that_were_never_chosen_become_the_new_ones_and_the_next_lobby_alone_says_so(
+    world, family_only, stored, now, by_rematch
+):
+    sample = load(HERE / "format-1/game-finished.json")
+    [item] = [item for item in sample["items"] if kind_of(item) is Group]
+    body = json.loads(item["body"]) | {"family_only": family_only}
+    body["defaults"]["decks"] = body["game"]["options"]["decks"] = stored
+    item["body"] = json.dumps(body)
+    party = restore(world, sample)
+    if by_rematch:
+        [rematch] = [button["data"] for button in sample["buttons"] if button["label"] == "Rematch"]
+        party.host.tap_data(party.say(party.host, "/rules"), rematch)
+        party.look()
+    else:
+        party.say(party.host, "/newgame")
+
+    assert party.game.options.decks == now
+    assert ("To go back" in party.lobby.text) is (list(now) != stored)
+    party.say(party.host, "/endgame")
+    assert "To go back" not in party.say(party.host, "/newgame").text

@@ -78,7 +78,7 @@ def _versions(chat):
 
 
 def _see_the_end(stage, group):
-    stage.see(group, " wins", button="Rematch")
+    stage.see(group, " wins!", button="Rematch")
     chart = stage.watch.until("the chart", lambda: [m for m in group.bot_messages if m.attachment])[0]
     with Image.open(io.BytesIO(chart.attachment.content)) as picture:
         drawn = picture.format == "PNG" and picture.convert("L").entropy() > 0

@@ -72,7 +72,7 @@ def test_the_words_of_newgame_come_in_any_order_and_hold_for_one_game(party):
     party.say(party.host, "/endgame")
     party.say(party.host, "/newgame")
     assert "First to 15" in party.lobby.text
-    assert "Classic (ages 17+)" in party.lobby.text
+    assert "Classic + Friends (ages 17+)" in party.lobby.text
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_one_person_and_two_stand_ins_play_a_whole_game(world):
 
     party.tap(party.host, "Start")
 
-    assert " wins" in party.play_to_the_end().text
+    assert " wins!" in party.play_to_the_end().text
     assert not [
         line for reveal in party.reveals for line in reveal.text.splitlines() if "🥤" in line and "🤖" in line
     ]

@@ -42,7 +42,9 @@ def test_a_repeat_wakes_the_courier_in_case_the_first_try_died_before_it_did(wor
     world.receive(update)
     world.settle()
 
-    assert [message.text for message in party.chat.bot_messages[1:]] == ["🃏 Added as card 1: Lick a bus"]
+    assert [message.text for message in party.chat.bot_messages[1:]] == [
+        "🃏 Added as card 1: Lick a bus\nNew cards can come up from the next /newgame@PoisonBot."
+    ]
 
 
 def test_every_name_is_visible_distinct_short_and_on_one_line(world):
@@ -124,7 +126,7 @@ def test_everything_follows_an_upgrade_to_a_supergroup(world, party, notices):
     party.tap(pickers[0], "1", turns[0])
 
     assert party.board.chat_id == party.chat.id
-    assert " wins" in party.play_to_the_end().text
+    assert " wins!" in party.play_to_the_end().text
     assert "Lick a bus" in party.say(party.host, "/deck").text
     assert "after 2 games" in party.say(party.host, "/stats").text
     assert "First to 5" in party.say(party.host, "/newgame").text
@@ -247,7 +249,7 @@ def test_if_the_picture_fails_the_result_and_what_follows_still_arrive(world, pa
     while not party.game.ending:
         party.vote("A", "A", "B")
     world.wait(1)
-    party.tap(party.host, "Rematch", party.chat.find(" wins"))
+    party.tap(party.host, "Rematch", party.chat.find(" wins!"))
     world.wait(10)
 
     assert party.chat.last is party.lobby

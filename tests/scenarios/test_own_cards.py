@@ -1,6 +1,6 @@
 import pytest
 
-from core.decks.catalogue import FIRST_CUSTOM
+from core.decks.ids import is_built_in
 from tests.support.party import Party
 from tests.support.runtimes import LambdaWorld
 
@@ -114,7 +114,7 @@ def test_too_few_cards_for_a_start_or_a_join_is_refused_with_the_numbers(party):
 def test_a_handful_of_own_cards_turn_up_among_the_built_in_ones(party):
     import_cards(party, fates(5))
     party.start("classic party custom")
-    assert sum(card >= FIRST_CUSTOM for seat in party.game.seats for card in seat.hand) == 5
+    assert sum(not is_built_in(card) for seat in party.game.seats for card in seat.hand) == 5
 
 
 def test_editing_the_deck_never_changes_a_game_in_progress(world, party):

@@ -38,7 +38,7 @@ def test_limits_are_told_and_nothing_is_cut(world):
     party.play_until("v")
 
     assert "201 characters, and the limit is 200" in party.say(pickers[0], "/ask " + "x" * 201).text
-    assert "Only this round's pickers" in party.say(judge, "/ask Why?").text
+    assert "Only this round's voters" in party.say(judge, "/ask Why?").text
     for picker in pickers[:3] * 2:
         party.say(picker, "/ask " + "x" * 200)
     assert "your 2 questions" in party.say(pickers[0], "/ask More?").text

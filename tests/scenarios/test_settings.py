@@ -5,7 +5,7 @@ from tests.support.party import Party
 def test_the_host_changes_the_lobby_by_buttons_and_nobody_else_does(party):
     party.open().tap(party.host, "Settings")
     panel = party.chat.last
-    for label in ("10", "Slow", "Family", "Classic", "Two-for-One"):
+    for label in ("10", "Slow", "Family", "Classic", "Friends", "Custom", "Two-for-One"):
         party.set(party.host, label, panel)
 
     assert "Only the host or an admin" in party.tap(party.people[2], "Lucky Draw", panel).text
@@ -61,7 +61,7 @@ def test_a_family_only_group_never_sees_an_adult_card_or_a_drinking_rule(party):
     shown = "\n".join(message.text for message in party.chat.messages[since:])
     assert not [card for deck in ("classic", "party") for card in catalogue.cards(deck) if card.text in shown]
     assert "🥤" not in shown
-    assert party.open().game.options.decks == ("family",)
+    assert party.open().game.options.decks == ("family", "friends")
 
 
 def test_family_only_waits_for_an_adult_game_to_end(party):

@@ -172,7 +172,14 @@ both_menus = pytest.mark.parametrize("menu_of", [Party.menu, Party.private_menu]
 def test_the_menu_offers_each_person_what_they_may_do(party, menu_of):
     guest = party.start().people[2]
     assert menu_of(party, guest).labels == ["Score", "Rules", "My turn", "Leave"]
-    assert menu_of(party, party.admin).labels[4:] == ["Skip", "Pause", "Lock table", "Kick", "End game"]
+    assert menu_of(party, party.admin).labels[4:] == [
+        "Skip",
+        "Pause",
+        "Lock table",
+        "Kick",
+        "Stop written cards",
+        "End game",
+    ]
 
     menu = menu_of(party, party.host)
     skip = menu.button("Skip").data

@@ -12,7 +12,7 @@ def test_a_round_as_its_players_see_it(party):
 
     turn = party.turn(judge)
     a = listed(turn)[2]
-    assert turn.labels == ["1", "2", "3", "4", "5", "6", "Top of deck"]
+    assert turn.labels == ["1", "2", "3", "4", "5", "6", "Top of deck", "New hand"]
     party.tap(judge, "3", turn)
     assert (a in turn.text, turn.buttons) == (True, [])
     assert a in party.board.text

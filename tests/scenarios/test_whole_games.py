@@ -126,5 +126,5 @@ def test_twenty_four_play_two_for_one_with_every_rule_and_nothing_is_cut(world):
             re.findall(r"^(\d+)\. ", "\n".join(message.text for message in chat.bot_messages), re.M)[-46:]
             == numbers
         )
-    assert " wins" in party.play_to_the_end().text
+    assert " wins!" in party.play_to_the_end().text
     assert not [call.error for call in world.telegram.calls if call.status != 200]

@@ -6,6 +6,8 @@ import pytest
 
 from core import moves
 from core.decks.cardset import members
+from core.decks.catalogue import DECKS, FRIENDS
+from core.decks.ids import FIRST_CUSTOM, bare, is_written
 from core.decks.pile import Pile
 from core.play import clock
 from core.play.engine import apply
@@ -24,7 +26,13 @@ NOON = int(datetime(2025, *TODAY, 12, tzinfo=UTC).timestamp())
 
 
 def pile(cards):
-    return Pile.of(range(1, cards + 1))
+    """Classic cards by their number, or those with the given ids."""
+    return Pile.of(range(1, cards + 1) if isinstance(cards, int) else cards)
+
+
+def mixed(count):
+    """The ids of so many cards, a third each from classic, friends and the group's own."""
+    return [(1, DECKS[FRIENDS].base + 1, FIRST_CUSTOM)[place % 3] + place // 3 for place in range(count)]
 
 
 def lobby(people=4, *, stand_ins=0, seed="seed", break_length=Break.OFF, **options):
@@ -51,7 +59,7 @@ def random_turn(view, dice):
         )
     cards = table.candidates if table.phase == "b" else view.hand
     turns = [
-        moves.Pick(view.seat, table.number, table.phase, slot)
+        moves.Pick(view.seat, table.number, table.phase, slot, view.new_hand_in == table.number)
         for slot, card in enumerate(cards)
         if card not in view.picks
     ]
@@ -67,7 +75,7 @@ def every_card(game):
     if game.round:
         table = round_view(game)
         cards += table.a + table.candidates
-    return sorted(cards)
+    return sorted(bare(card) for card in cards if not is_written(card))
 
 
 class GameDriver:
@@ -138,8 +146,16 @@ class GameDriver:
 
     def pick(self, seat, *slots):
         for slot in slots:
-            self.do(moves.Pick(seat, self.number, self.phase, slot))
+            self.do(
+                moves.Pick(seat, self.number, self.phase, slot, self.seat(seat).new_hand_in == self.number)
+            )
         return self
+
+    def write(self, seat):
+        return self.do(moves.HandInWritten(seat, self.number))
+
+    def new_hand(self, seat):
+        return self.do(moves.NewHand(seat, self.number, self.phase))
 
     def pick_b(self, *owners):
         """The judge picks a card that each of these handed in."""

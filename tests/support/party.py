@@ -246,7 +246,7 @@ class Party:
             self.look()
             if until := self.game.break_until:
                 self.world.wait(until - self.world.time)
-            if ends := [message for message in self.chat.messages[before:] if " wins" in message.text]:
+            if ends := [message for message in self.chat.messages[before:] if " wins!" in message.text]:
                 return ends[0]
         raise AssertionError(self.chat.transcript(5))
 

@@ -2,9 +2,10 @@
 
 import re
 
+from core.decks.catalogue import CUSTOM
 from handlers.games.cards import new_cards, own_deck, save_own_deck
 from handlers.storage.decks import AddedCards, AddedLine, Outcome
-from handlers.updates.context import BotRefusal, CommandContext, TapContext, number
+from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext, number
 from handlers.views.deck import added_report
 from infra.deckfiles.limits import MAX_CARD_LENGTH, MAX_CARDS, fold, tidy
 
@@ -21,7 +22,7 @@ def add_cards(context: CommandContext) -> None:
     cards, entries = own_deck(uow, group), []
     known = set(map(fold, cards))
     for card in map(tidy, _lines(command.text)):
-        if (outcome := _outcome(card, known, len(cards))) is Outcome.ADDED:
+        if (outcome := outcome_for(card, known, len(cards))) is Outcome.ADDED:
             cards.append(card)
             known.add(fold(card))
         entries.append(AddedLine(text=card, outcome=outcome, number=len(cards)))
@@ -29,7 +30,7 @@ def add_cards(context: CommandContext) -> None:
         save_own_deck(uow, group, cards)
         added = AddedCards(author=context.user, deck_version=group.deck_version, lines=entries)
         uow.added_cards.put(added, group.lane, command.update)
-    report = added_report(_, command.update, entries)
+    report = added_report(_, command.update, entries, _when_dealt(context))
     context.reply(report.text, report.buttons, essential=True)
 
 
@@ -53,7 +54,18 @@ def take_back(context: TapContext) -> None:
     for line in chosen:
         line.outcome = Outcome.TAKEN_BACK
     context.toast(_("Taken back."))
-    context.show(added_report(_, number(update), added.lines))
+    context.show(added_report(_, number(update), added.lines, _when_dealt(context)))
+
+
+def _when_dealt(context: AnyContext) -> str:
+    _, game = context.words, context.group.live_game
+    if game and game.in_lobby and CUSTOM in game.options.decks:
+        return _("New cards can come up in the game that is about to start.")
+    if CUSTOM not in context.group.settings.defaults.decks:
+        return _("New cards come up only in a later game that has Custom among its decks: see /settings.")
+    if game:
+        return _("New cards can come up from the next /newgame, and not in this game.")
+    return _("New cards can come up from the next /newgame.")
 
 
 def _still_there(context: TapContext, added: AddedCards) -> set[str]:
@@ -72,7 +84,7 @@ def _lines(text: str) -> list[str]:
     return [line.partition(" ")[2] for line in lines] if all(map(_LIST_MARK.match, lines)) else lines
 
 
-def _outcome(card: str, known: set[str], held: int) -> Outcome:
+def outcome_for(card: str, known: set[str], held: int) -> Outcome:
     if not fold(card):
         return Outcome.INVISIBLE
     if len(card) > MAX_CARD_LENGTH:

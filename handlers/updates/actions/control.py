@@ -80,6 +80,13 @@ def lock(context: TapContext) -> None:
     context.toast(_("Locked. Nobody new can join.") if locked else _("Unlocked. Anyone can join."))
 
 
+def stop_writing(context: TapContext) -> None:
+    _require_host(context)
+    if context.play(moves.StopWriting()):
+        context.announce(context.group_words("✍️ No more written cards in this game."))
+    context.toast(context.words("Done."))
+
+
 def kick(context: CommandContext) -> None:
     quote = context.request.quote
     if name := _kick_or_offer(context, quote.user if quote and not quote.by_bot else None):

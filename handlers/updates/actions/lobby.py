@@ -3,9 +3,11 @@
 from core import moves
 from core.refusals import Reason, RulesRefusal
 from core.state.game import MIN_SEATS, Game, Status, is_stand_in
+from core.state.options import Options
 from handlers.buttons import private_chat
 from handlers.games import matches, people
 from handlers.games.cards import deal
+from handlers.storage.chats import Group
 from handlers.storage.outbox import TextMessage
 from handlers.storage.requests import Command
 from handlers.updates.context import AnyContext, BotRefusal, MustWait, TapContext
@@ -45,7 +47,7 @@ def rematch(context: TapContext) -> None:
     # A large group does not tell the bot when someone is removed.
     if others and context.just_checked != "members":
         raise MustWait(group.lane, members=others)
-    matches.open_lobby(uow, group, context.user, before.options, context.request.origin.topic)
+    matches.open_lobby(uow, group, context.user, _options_after(group, before), context.request.origin.topic)
     match = matches.in_progress(group)
     _note_tap(context)
     for seat in [seat for seat in before.seats if seat.present][: match.game.options.seats]:
@@ -78,6 +80,14 @@ def next_game(context: AnyContext) -> None:
 def _require_right_to_open(context: AnyContext) -> None:
     refusal = context.words("Only an admin can open a game in this group. /nextgame tells you when one does.")
     context.require_admin(unless=not context.group.settings.only_admins_open, refusal=refusal)
+
+
+def _options_after(group: Group, before: Game) -> Options:
+    """The same again, unless it was dealt from default decks that an upgrade has since added to."""
+    defaults = group.settings.defaults
+    if group.settings.new_decks_untold and before.options.decks == defaults.decks[:1]:
+        return before.options.model_copy(update={"decks": defaults.decks})
+    return before.options
 
 
 def _finished_game(context: TapContext) -> Game:

@@ -2,6 +2,7 @@
 
 from core.play import rights
 from core.refusals import Reason, RulesRefusal
+from core.state.options import Writing
 from handlers.games import people
 from handlers.updates.actions import control, lobby, playing
 from handlers.updates.context import AnyContext, TapContext
@@ -47,6 +48,11 @@ def resume(context: TapContext) -> None:
 
 def lock(context: TapContext) -> None:
     control.lock(context)
+    _redraw(context)
+
+
+def stop_writing(context: TapContext) -> None:
+    control.stop_writing(context)
     _redraw(context)
 
 
@@ -108,6 +114,8 @@ def _menu(context: AnyContext, _: Words) -> Message:
     if in_charge:
         locking = (_("🔓 Unlock table"), "unlock") if game.locked else (_("🔒 Lock table"), "lock")
         choices += [claim.button(*locking), claim.button(_("👢 Kick"), "kick")]
+    if in_charge and context.group.settings.allow_writing and game.options.written_cards is not Writing.NONE:
+        choices.append(claim.button(_("✍️ Stop written cards"), "nowriting"))
     if in_charge or rights.may_end(game, user, now):
         choices.append(claim.button(_("🛑 End game"), "end", style="danger"))
     return Message(_("📋 Menu for {group}", group=group_title(_, context.group.title)), rows(choices, 2))

@@ -10,7 +10,7 @@ from handlers.games import groups, matches, people
 from handlers.storage.chats import Group
 from handlers.storage.outbox import ForgetJob
 from handlers.storage.repository import unless_unreadable
-from handlers.updates.actions import menu
+from handlers.updates.actions import menu, writing
 from handlers.updates.actions.playing import send_turn_again
 from handlers.updates.choosing import require_belonging
 from handlers.updates.context import (
@@ -52,6 +52,8 @@ def start(context: CommandContext) -> None:
         context.claim = Claim(int(found[1]), context.claim.game)
         require_belonging(context)
         menu.show(context)
+    elif payload == writing.PAYLOAD:
+        writing.arrive_from_the_group(context)
     elif payload == "nextgame":
         context.reply(_("🔔 Now I can write to you, and tell you when the next game opens."))
     elif payload == MENU_PAYLOAD:  # A link that the first release gave.

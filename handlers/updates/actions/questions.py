@@ -32,15 +32,17 @@ def prompt(context: AnyContext) -> None:
         raise BotRefusal(
             context.words("Put your question after the command: <code>/ask For how long?</code>")
         )
-    context.match.players[context.user].prompted_at = context.uow.now
+    player = context.match.players[context.user]
+    player.prompted_at, player.writing = context.uow.now, None
 
 
 def cancel(context: CommandContext) -> None:
-    prompted = [player for player in people.as_player(context.uow, context.person) if player.prompted_at]
+    players = people.as_player(context.uow, context.person)
+    prompted = [player for player in players if player.prompted_at or player.writing]
     if not prompted:
         raise BotRefusal(context.words("There is nothing to cancel."))
     for player in prompted:
-        player.prompted_at = None
+        player.prompted_at = player.writing = None
     context.reply(context.words("Cancelled. Nothing was sent."))
 
 

@@ -2,7 +2,7 @@
 
 from core import moves
 from core.refusals import Reason, RulesRefusal
-from core.state.options import MAX_TARGET, MIN_TARGET, Break, HouseRule, Options, Pace
+from core.state.options import MAX_TARGET, MIN_TARGET, Break, HouseRule, Options, Pace, Writing
 from handlers.buttons import Claim
 from handlers.games import matches
 from handlers.storage.outbox import TextMessage
@@ -33,6 +33,13 @@ def odds_for_even(context: TapContext) -> None:
     context.toast(context.words("Saved."))
 
 
+def mix_in(context: TapContext) -> None:
+    """The lobby's own button, while it has too few cards."""
+    options = _authorised(context, LOBBY)
+    context.play(moves.Configure(_changed(context, options, "deck", context.request.argument)))
+    context.toast(context.words("Saved."))
+
+
 def change(context: TapContext) -> None:
     group = context.group
     scope, setting, value = [*context.request.argument.split(".", 2), "", ""][:3]
@@ -48,6 +55,7 @@ def change(context: TapContext) -> None:
             _change_group(context, setting, value)
         else:
             group.settings.defaults = _changed(context, options, setting, value)
+            group.settings.new_decks_untold &= group.settings.defaults.decks == options.decks
         context.toast(context.words("Saved."))  # The panel may have to wait for the group's allowance.
     context.show(_panel(context, scope).page(page), _period(context, scope))
 
@@ -64,7 +72,7 @@ def _period(context: AnyContext, scope: str) -> Period | None:
 def _panel(context: AnyContext, scope: str) -> Panel:
     group, options = context.group, _authorised(context, scope)
     claim = Claim(group.id, group.game.id if group.game and group.game.in_lobby else "")
-    return Panel(context.words, claim, group.settings, scope, options)
+    return Panel(context.words, claim, group.settings, group.own_cards, scope, options)
 
 
 def _authorised(context: AnyContext, scope: str) -> Options:
@@ -96,6 +104,8 @@ def _changed(context: AnyContext, options: Options, setting: str, value: str) ->
             return options.with_rule(HouseRule(value), on=wanted)
         case "break" if value in list(Break):
             return options.model_copy(update={"break_length": Break(value)})
+        case "write" if value in list(Writing):
+            return options.model_copy(update={"writing": Writing(value)})
         case "deck" if value in decks_for(group.settings):
             decks = tuple(
                 deck

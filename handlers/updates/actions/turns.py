@@ -4,9 +4,11 @@ from core import moves
 from core.play.turns import current_round
 from core.refusals import Reason, RulesRefusal
 from core.state.round import PhaseName, Side, Voting
+from handlers.buttons import NEW_HAND_MARK
 from handlers.games import audience
+from handlers.storage.match import Match
 from handlers.storage.requests import Tap
-from handlers.updates.context import Action, BotRefusal, TapContext, number
+from handlers.updates.context import Action, AnyContext, BotRefusal, TapContext, number
 
 PICKING: dict[str, PhaseName] = {"a": "a", "h": "h", "b": "b"}
 VOTES: dict[str, tuple[Side, bool]] = {
@@ -26,11 +28,26 @@ def pick(context: TapContext) -> None:
     if request.verb == "a" and request.argument in ("top0", "top1"):
         move = moves.PickTopOfDeck(context.user, context.claim.round, int(request.argument[-1]))
     else:
-        move = moves.Pick(context.user, context.claim.round, PICKING[request.verb], number(request.argument))
+        slot = request.argument.removeprefix(NEW_HAND_MARK)
+        move = moves.Pick(
+            context.user, context.claim.round, PICKING[request.verb], number(slot), slot != request.argument
+        )
     _play(context, move)
+    context.toast(what_next(context))
+
+
+def what_next(context: AnyContext) -> str:
+    """After a card is picked."""
     _, game = context.words, context.group.live_game
     half_done = game and 0 < len(game.picks(context.user)) < game.options.cards_a_side
-    context.toast(_("Got it. Now the second.") if half_done else _("Got it."))
+    return _("Got it. Now the second.") if half_done else _("Got it.")
+
+
+def new_hand(context: TapContext) -> None:
+    if context.request.argument not in PICKING:
+        raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+    _play(context, moves.NewHand(context.user, context.claim.round, PICKING[context.request.argument]))
+    context.toast(context.words("Six new cards. That was your one new hand for this game."))
 
 
 def take_back(context: TapContext) -> None:
@@ -91,16 +108,19 @@ def _play(context: TapContext, move: moves.Turn) -> None:
     if not context.claim.game:
         raise RulesRefusal(Reason.UNKNOWN_BUTTON)
     match = context.match
-    changed, player = context.play(move), match.players[context.user]
-    player.prompted_at = None
+    changed = context.play(move)
+    note_move(context, match, changed=changed)
+    if changed and not context.private and not isinstance(move, moves.CastVote):
+        match.tapped_at = context.uow.now  # The vote's board may be the next thing under their finger.
+
+
+def note_move(context: AnyContext, match: Match, *, changed: bool) -> None:
+    player = match.players[context.user]
+    player.prompted_at = player.writing = None
     if changed:
         player.last_tap, player.played_in_group = context.request.update, not context.private
-        if context.private:
-            player.last_tap_at = context.uow.now
-        elif not isinstance(
-            move, moves.CastVote
-        ):  # The vote's board may be the next thing under their finger.
-            match.tapped_at = context.uow.now
+    if changed and context.private:
+        player.last_tap_at = context.uow.now
 
 
 BUTTONS: dict[str, Action[Tap]] = {
@@ -108,6 +128,7 @@ BUTTONS: dict[str, Action[Tap]] = {
     "h": pick,
     "b": pick,
     "u": take_back,
+    "swap": new_hand,
     "v": vote,
     "picked": already_picked,
 }

@@ -7,7 +7,7 @@ from handlers.storage.chats import Group
 from handlers.storage.match import Match
 from handlers.storage.requests import Tap
 from handlers.updates import deferring, quotes
-from handlers.updates.actions import lobby, playing, questions, turns
+from handlers.updates.actions import lobby, playing, questions, turns, writing
 from handlers.updates.context import Action, BotRefusal, CommandContext, TextContext, as_command
 from handlers.updates.labels import as_label, looks_like_a_move, may_tell_a_vote
 from handlers.views.board import board_key
@@ -23,6 +23,7 @@ BARE_COMMANDS = {name: name for name in ("help", "rules", "score", "hand", "stat
 TYPABLE: dict[str, Action[Tap]] = {
     **turns.BUTTONS,
     "ask": questions.prompt,
+    "write": writing.prompt,
     "back": lobby.come_back,
     "next": playing.next_round,
 }
@@ -61,7 +62,9 @@ def in_private(context: TextContext) -> CommandContext | None:
         return None
     if asked_for := _asked_for(context, groups, replying=bool(quoted)):
         return asked_for
-    if not _offered_to_send(context, groups, open_turns):
+    if prompted := [group for group in groups if writing.is_prompted(group, context.user)]:
+        return _written_card(context, prompted)
+    if not _came_too_late(context, groups) and not _offered_to_send(context, groups, open_turns):
         raise BotRefusal(_("We play with buttons. /hand shows your turn, and /help the rest."))
     return None
 
@@ -141,6 +144,28 @@ def _asked_for(context: TextContext, groups: list[Group], *, replying: bool) -> 
             if (to_the_prompt or just_prompted) and not may_tell_a_vote(text):
                 found.append(("cancel" if _backs_out(context) else "ask", group))
     return as_command(context, found[0][0], group=found[0][1].id) if len(found) == 1 else None
+
+
+def _written_card(context: TextContext, groups: list[Group]) -> CommandContext:
+    """With several games to choose from, the command asks which."""
+    if _backs_out(context):
+        return as_command(context, "cancel")
+    return as_command(context, "write", group=groups[0].id if len(groups) == 1 else 0)
+
+
+def _came_too_late(context: TextContext, groups: list[Group]) -> bool:
+    """Whether this is a card that they were writing when their turn ended. If so, they are told."""
+    players = [matches.in_progress(group).players.get(context.user) for group in groups]
+    writers = [player for player in players if player and player.writing]
+    for player in writers:
+        player.writing = None
+    if writers:
+        context.reply(
+            context.words(
+                "⌛ That turn is over, so nobody will see this card. You can /addcard it in the group."
+            )
+        )
+    return bool(writers)
 
 
 def _backs_out(context: TextContext) -> bool:

@@ -3,7 +3,8 @@ from itertools import pairwise
 import pytest
 
 from core.decks import catalogue
-from core.decks.catalogue import CUSTOM, DECKS, FIRST_CUSTOM, IDS_A_DECK, MIDDLING, Card, parse
+from core.decks.catalogue import CUSTOM, DECKS, MIDDLING, Card, parse
+from core.decks.ids import FIRST_CUSTOM, IDS_A_DECK
 
 
 def test_a_line_has_a_number_and_a_text_and_perhaps_a_rating_and_a_retirement():

@@ -1,10 +1,12 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.decks import catalogue
 from core.decks.cardset import card_set, members, nth
-from core.decks.catalogue import FIRST_CUSTOM
+from core.decks.ids import FIRST_CUSTOM
 from core.decks.pile import Pile
 from tests.core.chance import examples
 
@@ -60,3 +62,12 @@ def test_a_handful_of_a_groups_own_cards_turn_up_in_the_first_hands_of_a_mixed_d
 def test_a_groups_own_cards_do_not_crowd_out_the_others():
     own = range(FIRST_CUSTOM, FIRST_CUSTOM + 50)
     assert sum(card in own for card in Pile.of([*range(1, 351), *own]).draw(60, "seed")) < 30
+
+
+@pytest.mark.parametrize("others", [["classic"], ["family"], ["classic", "party"]])
+@pytest.mark.parametrize("own", [0, 50])
+def test_one_card_in_five_is_from_friends_whatever_it_is_mixed_with(others, own):
+    built_in = [card.id for deck in [*others, "friends"] for card in catalogue.cards(deck)]
+    drawn = Pile.of([*built_in, *range(FIRST_CUSTOM, FIRST_CUSTOM + own)]).draw(200, "seed")
+    decks = list(map(catalogue.deck_of, drawn))
+    assert (decks.count("friends"), decks.count("custom")) == (40, own)

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from core import moves
+from core.decks.ids import is_written, named_place
 from core.play import clock
 from core.refusals import RulesRefusal
 from core.state.game import HAND, Ending, Game, Status, cards_needed, is_stand_in
 from core.state.options import Break, Pace
 from tests.core.chance import examples, new_tables
-from tests.support.games import GameDriver, every_card
+from tests.support.games import GameDriver, every_card, mixed
 
 PEOPLE = st.sampled_from([1, 2, 3, 4, 5, 6, 21, 22])
 SILENT_PHASES = 4 * 4
@@ -35,7 +36,10 @@ class CheckedTable(GameDriver):
 
     def check_cards(self):
         game = self.game
-        assert every_card(game) == list(range(1, game.pile.size + 1))
+        assert every_card(game) == sorted(mixed(game.pile.size))
+        assert not any(is_written(card) for seat in game.seats for card in seat.hand)
+        named = {named_place(card) for seat in game.seats for card in seat.hand} - {None}
+        assert not any(is_stand_in(game.seats[place].id) for place in named)
         assert all(len(seat.hand) <= HAND for seat in game.seats)
         if game.round:
             view, a_side = self.view, game.options.cards_a_side
@@ -111,6 +115,11 @@ class AnyGame(RuleBasedStateMachine):
             moves.AnswerQuestion(who, number, slot, "Because"),
         ]
         self.table.do(taps[kind])
+
+    @precondition(in_a_round)
+    @rule(place=st.integers(0, 15), action=st.sampled_from([GameDriver.write, GameDriver.new_hand]))
+    def write_or_take_a_new_hand(self, place, action):
+        action(self.table, self.table.awaited[place % len(self.table.awaited)])
 
     @rule(who=PEOPLE)
     def join(self, who):

@@ -1,6 +1,7 @@
 import pytest
 
 from core.decks import catalogue
+from core.decks.ids import FIRST_CUSTOM
 from core.standins.ratings import MOST_VOTERS, lesson, rated
 from core.state.reveal import Result, Reveal, Verdict
 from core.state.round import Candidate, Vote
@@ -28,7 +29,7 @@ def shifts(people, stand_ins="", ratings=None, a=(A,), b=(B,)):
 
 def test_a_built_in_card_has_its_decks_rating_and_a_groups_own_starts_in_the_middle():
     card = catalogue.cards("party")[0]
-    assert (rated(card.id), rated(catalogue.FIRST_CUSTOM)) == (card.rating, catalogue.MIDDLING)
+    assert (rated(card.id), rated(FIRST_CUSTOM)) == (card.rating, catalogue.MIDDLING)
 
 
 def test_the_card_that_people_shun_rises_and_the_other_falls_as_far():

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from core.decks import catalogue
+from core.decks.ids import is_built_in
 from core.standins.ratings import rated
 from handlers.games import groups
 from handlers.games.cards import GameCards, save_own_deck
@@ -41,7 +42,7 @@ def test_stand_ins_feel_what_the_group_has_taught_them_about_built_in_and_own_ca
     group = groups.by_id(uow, party.chat.id)
     cards, ratings = GameCards(uow, group, group.game.id), StandInRatings(uow, group, group.match)
     held = [card for seat in group.game.seats for card in seat.hand]
-    assert {card >= catalogue.FIRST_CUSTOM for card in held} == {True, False}
+    assert {is_built_in(card) for card in held} == {True, False}
     assert [ratings.dread(card) for card in held] == [rated(card) + shifts[cards.key(card)] for card in held]
 
 

@@ -63,7 +63,7 @@ def test_a_game_is_played_to_its_end_beside_a_damaged_record(world, key, replace
     damage(world, f"g{party.chat.id}", key)
     party.open("3").tap(party.host, "Add stand-in")
     party.tap(party.host, "Start")
-    assert " wins" in party.play_to_the_end().text
+    assert " wins!" in party.play_to_the_end().text
     assert (world.store.get(f"g{party.chat.id}", key).body != JUNK) == replaced
     assert world.errors.logged
 
@@ -72,7 +72,7 @@ def test_a_game_goes_on_without_a_damaged_round_or_its_questions(world, party):
     party.start("5").vote("A", "A", "B")
     party.say(party.play_until("v").pickers[0], "/ask Why?")
     damage(world, f"g{party.chat.id}", "game#")
-    assert " wins" in party.play_to_the_end().text
+    assert " wins!" in party.play_to_the_end().text
 
 
 def test_a_damaged_list_of_admins_is_fetched_again(world, party):

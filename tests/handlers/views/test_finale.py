@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
@@ -12,10 +13,13 @@ from core.state.game import Ending, Game, Seat, Status
 from core.state.options import Options
 from core.state.reveal import Reveal
 from core.state.round import Candidate, Vote
-from core.visibility import public_game
+from handlers.games.drawing import game_view
+from handlers.services import Services
+from handlers.storage.chats import Group
+from handlers.storage.identity import Identity
+from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views import race
 from handlers.views.finale import finale, ranked
-from handlers.views.game_view import GameView
 from handlers.views.text import plain
 from infra.simulator.api.markup import MAX_ENTITIES, parse
 from infra.telegram.messages import MAX_CAPTION, MAX_TEXT
@@ -45,9 +49,9 @@ def ended(players, rounds, name="Maximiliana {:04}", leavers=0):
         )
     game = Game(id="game", seed="seed", options=Options(), host=1, touched=0, seats=seats, started=True)
     game.last, game.ending, game.winner = reveals[-1], Ending.WON, max(totals, key=totals.get)
-    view = GameView(
-        -1, None, "Friends", "en", public_game(game), {}, 1, False, (), 0, 0, lambda _: "word " * 24, "bot"
-    )
+    uow = UnitOfWork(Services(None, None))
+    uow.identity.replace(Identity(id=1, username="bot"))
+    view = replace(game_view(uow, Group(id=-1, chat=-1), game), card_text=lambda _: "word " * 24)
     return view, reveals
 
 

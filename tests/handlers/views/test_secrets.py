@@ -16,6 +16,7 @@ from core.visibility import SeatView
 from handlers.games.drawing import game_view, screens_of
 from handlers.services import Services
 from handlers.storage.chats import Group
+from handlers.storage.decks import SnapshotPage, WrittenCard
 from handlers.storage.identity import Identity
 from handlers.storage.ledger import Ledger
 from handlers.storage.match import Match, Player
@@ -26,6 +27,7 @@ from tests.core.chance import examples, new_tables, states, twins
 from tests.support.games import NOON, P1, P2, P3, J, started
 
 GROUP = -1000
+OWN_CARDS = SnapshotPage(cards=[f"Let {{player}} have jar {number}" for number in range(100)])
 
 
 def stored(game):
@@ -34,9 +36,12 @@ def stored(game):
     players = {seat.id: Player(language="en") for seat in game.seats if seat.id > 0}
     uow = UnitOfWork(services)
     uow.identity.replace(Identity(id=1, username="poison_bot"))
-    return uow, Group(
-        id=GROUP, chat=GROUP, title="Friends", match=Match(game=game, opened_by=game.host, players=players)
-    )
+    match = Match(game=game, opened_by=game.host, players=players)
+    group = Group(id=GROUP, chat=GROUP, title="Friends", match=match)
+    uow.snapshot_pages.put(OWN_CARDS, group.lane, game.id, 0)
+    for number in range(game.written):
+        uow.written_cards.put(WrittenCard(text=f"Written card {number}"), group.lane, game.id, number)
+    return uow, group
 
 
 def chats(game):
@@ -65,7 +70,17 @@ def test_every_kind_of_secret_does_show_in_its_owners_chat(rules):
     for game in states(started(rules=rules), Random(1), 14):
         shown = chats(game)
         told |= {kind for kind, owners, twin in twins(game) if differing(shown, chats(twin)) == owners}
-    assert told == {"hand", "card handed in", "vote", "Doubledown", "owner"}
+    assert told == {"hand", "new hand", "card handed in", "card written", "vote", "Doubledown", "owner"}
+
+
+def test_a_written_candidate_looks_like_any_other_whoever_wrote_it():
+    def group_sees(writer):
+        table = started().until("h")
+        for picker in (P1, P2, P3):
+            table.seat(picker).hand[0] = 301 if picker == min({P1, P2, P3} - {writer}) else 302
+        return chats(table.write(writer).until("b").game)[GROUP]
+
+    assert group_sees(P1) == group_sees(P3)
 
 
 def test_who_handed_in_an_unchosen_card_is_not_shown_at_the_reveal_or_the_end():

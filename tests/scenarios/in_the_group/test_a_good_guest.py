@@ -1,4 +1,4 @@
-"""What keeps the bot welcome in a group: little noise, limits for admins and hosts, and calls to the next game."""
+"""What keeps the bot welcome in a group: little noise, limits, and calls to the next game."""
 
 import pytest
 
