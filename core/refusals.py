@@ -11,6 +11,7 @@ class Reason(Enum):
     TURN_OVER = auto()
     BREAK_OVER = auto()
     NOT_YOUR_BREAK = auto()
+    PAUSED = auto()
     NOT_PLAYING = auto()
     NOT_YOUR_TURN = auto()
     NO_SUCH_CARD = auto()

@@ -132,6 +132,8 @@ def _end_break(game: Game, move: moves.EndBreak) -> None:
         raise RulesRefusal(Reason.BREAK_OVER)
     if not rights.may_end_break(game, move.by):
         raise RulesRefusal(Reason.NOT_YOUR_BREAK)
+    if game.paused_at:
+        raise RulesRefusal(Reason.PAUSED)
     game.break_until = None
 
 

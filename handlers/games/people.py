@@ -137,7 +137,8 @@ def lose_touch(uow: UnitOfWork, user: int, *, never_started: bool = False) -> No
 
 
 def lose_touch_in(uow: UnitOfWork, group: Group, user: int, *, never_started: bool) -> None:
-    stop_inviting(uow, group, user)
+    if group.match and (language := group.match.invited.pop(user, None)) is not None and never_started:
+        uow.next_games.edit(group.lane).languages[user] = language  # They may yet press START.
     if group.match and user in group.match.players:
         group.match.players[user].reachable = False
     if (match := group.live_match) and (taken := match.game.seat(user)) and taken.present:

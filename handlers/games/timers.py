@@ -43,7 +43,7 @@ def ring(services: Services, body: str) -> None:
 
 def look_again(services: Services, ledger: Ledger, lane: Lane, when: float) -> None:
     """Make sure that the lane is woken at `when`, or before. However many taps it gets, that is one timer."""
-    due = ceil(when * 10) / 10
+    due = ceil(when * 1000) / 1000  # Any coarser, and a one-second hold would often get a delay of two.
     if not any(services.now() < pending <= due for pending in ledger.timers):
         _set(services, Timer(lane=lane, due=due))
         ledger.timers.append(due)

@@ -238,9 +238,11 @@ class RequestContext(Generic[R_co]):
         else:
             self.reply(markup, essential=essential)
 
-    def announce(self, markup: str) -> None:
-        """Tell the group what was done, in the game's topic."""
+    def announce(self, markup: str, *, for_now: bool = False) -> None:
+        """Tell the group what was done, in the game's topic. What is only `for_now` goes with this step."""
         message = TextMessage(text=markup, topic=self.group.topic, asker=self.user, about=sorted(self._named))
+        if for_now and self.group.live_match:
+            message.stands_for = self.this_step
         self.uow.outbox.add(self.group, message)
 
     def acknowledge_elsewhere(self, markup: str) -> None:

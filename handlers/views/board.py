@@ -28,7 +28,9 @@ def board(view: GameView, current: RoundView, wait: Wait) -> Screen:
     text = paragraphs(
         heading,
         _vote(view, current) if current.phase == "v" else _cards_so_far(view, current),
-        lines(_awaiting(view, current), _clock(view, current, wait), absent(view)),
+        lines(
+            _awaiting(view, current), _clock(view, current, wait), absent(view), _passed_over(view, current)
+        ),
     )
     answered = sum(question.answered for question in current.questions)
     return Screen(
@@ -64,23 +66,36 @@ def absent(view: GameView) -> str:
 
 
 def _cards_so_far(view: GameView, current: RoundView) -> str:
-    so_far = voting.dilemma(view.words, view, current.a, ()) if current.a else None
-    return paragraphs(so_far, _candidates(view, current))
-
-
-def _vote(view: GameView, current: RoundView) -> str:
-    _ = view.words
+    _, cards = view.words, numbered(map(view.card, current.candidates))
     return paragraphs(
-        expandable(_candidates(view, current)),
-        voting.dilemma(_, view, current.a, current.b),
-        voting.questions(_, view, current.number, current.judge),
-        lines(voting.how_to_vote(_, can_double=True), _("👥 Not playing? Vote too, as the audience.")),
+        voting.dilemma(_, view, current.a, ()) if current.a else None,
+        cards and lines(_("<b>Candidates for B</b>"), cards),
     )
 
 
-def _candidates(view: GameView, current: RoundView) -> str:
-    cards = numbered(map(view.card, current.candidates))
-    return cards and lines(view.words("<b>Candidates for B</b>"), cards)
+def _vote(view: GameView, current: RoundView) -> str:
+    _, judge = view.words, view.names(current.judge)
+    unanswered = current.judge_is_active and not all(question.answered for question in current.questions)
+    return paragraphs(
+        voting.dilemma(_, view, current.a, current.b),
+        lines(
+            voting.questions(_, view, current.number, current.judge),
+            _("↩️ {judge}, reply to this message to answer.", judge=judge) if unanswered else None,
+        ),
+        lines(
+            voting.how_to_vote(_, can_double=True),
+            _("⚖️ {judge} votes too, but gets no point for it.", judge=judge)
+            if current.judge in current.on_turn
+            else None,
+            _("👥 Not playing? Vote too, as the audience."),
+        ),
+    )
+
+
+def _passed_over(view: GameView, current: RoundView) -> str | None:
+    """A judge who is quick, or a stand-in, picks B before any board has shown the candidates."""
+    others = [f"• {view.card(card)}" for card in current.candidates if card not in current.b]
+    return expandable(lines(view.words("The judge passed over:"), *others)) if current.b and others else None
 
 
 def _buttons(view: GameView, current: RoundView) -> Keyboard:

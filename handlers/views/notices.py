@@ -104,7 +104,9 @@ def _short_of_players(view: GameView) -> Screen:
         advice = _("It goes on by itself when someone joins.")
         buttons = ((join_button(view), menu_button(view)),)
     if view.game.locked:
-        advice = _("To let someone new in, the host or an admin can tap Menu, then Unlock table.")
+        advice = _(
+            "Anyone who is away can tap Join. To let someone new in, the host or an admin can tap Menu, then Unlock table."
+        )
     text = paragraphs(short_handed(_), advice, absent(view))
     key = f"{view.game.id}:pause:{view.game.rounds_played}"
     return Screen(view.chat, key, text, buttons, stage="pause", copies=view.board_copies + view.notice_copies)

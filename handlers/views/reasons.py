@@ -13,6 +13,7 @@ REASONS = {
     Reason.NOT_YOUR_BREAK: later(
         "Only the host or the next judge can cut the break short. It ends by itself."
     ),
+    Reason.PAUSED: later("The game is paused. Resume starts the next round."),
     Reason.NOT_PLAYING: later("You are not in this game. Tap Join first."),
     Reason.NOT_YOUR_TURN: later("It is not your turn. The board shows who is playing."),
     Reason.NO_SUCH_CARD: later("There is no such card. Tap one of the numbers."),

@@ -65,7 +65,7 @@ def _quote(view: GameView, blocks: Sequence[str], layout: Layout) -> str:
             "📝 <b>Score sheet</b>, {count} rounds at a time",
             layout.rounds_a_figure,
         )
-    return expandable(lines(heading, paragraphs(*blocks)))
+    return expandable(lines(heading, _("<i>Rounds: points → total</i>"), paragraphs(*blocks)))
 
 
 def _block(view: GameView, seat: PublicSeat, reveals: Sequence[Reveal], layout: Layout) -> str:

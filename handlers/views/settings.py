@@ -54,7 +54,7 @@ class Panel:
     def pages(self) -> dict[str, str]:
         return GAME_PAGES | GROUP_PAGES if self.scope == DEFAULTS else GAME_PAGES
 
-    def summary(self) -> str:
+    def _summary(self) -> str:
         _ = self.words
         rules = lines(*(named.explain(_, rule) for rule in self.options.rules))
         return paragraphs(
@@ -63,7 +63,7 @@ class Panel:
 
     def page(self, name: str) -> Message:
         if name not in self.pages:
-            return Message(self.summary(), self._contents())
+            return Message(self._summary(), self._contents())
         _ = self.words
         text, buttons = {
             "length": self._length,

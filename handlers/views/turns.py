@@ -123,7 +123,7 @@ class Turns:
         _, own = self.words, self.own
         ask = _.plural(
             "⚖️ <b>You are the judge.</b> Play card A:",
-            "⚖️ <b>You are the judge.</b> Play {count} A cards:",
+            "⚖️ <b>You are the judge.</b> Play {count} cards as A:",
             own.round.cards_a_side,
         )
         return self._choice("a", ask, own.hand, first=True)
@@ -156,7 +156,7 @@ class Turns:
             lines(self.view.side("A", current.a), self._judges_hope()),
             _.plural(
                 "⚖️ <b>Pick card B</b>, to make the choice hard:",
-                "⚖️ <b>Pick {count} B cards</b>, to make the choice hard:",
+                "⚖️ <b>Pick {count} cards as B</b>, to make the choice hard:",
                 current.cards_a_side,
             ),
         )

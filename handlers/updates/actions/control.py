@@ -38,7 +38,7 @@ def require_right_to_skip(context: AnyContext) -> Round:
 def skip_phase(context: AnyContext, current: Round) -> None:
     _, names = context.group_words, context.names.listed(context.game.awaited())
     context.play(moves.Skip(current.number, current.phase.name))
-    context.announce(_("⏭ Moving on without {names}.", names=names))
+    context.announce(_("⏭ Moving on without {names}.", names=names), for_now=True)
     context.acknowledge_elsewhere(context.words("Done."))
 
 
@@ -59,7 +59,7 @@ def resume(context: AnyContext) -> None:
     if context.game.short_handed:
         context.answer_with_notice(notices.short_handed(_))
         return
-    context.announce(context.group_words("▶️ The game was resumed."))
+    context.announce(context.group_words("▶️ The game was resumed."), for_now=True)
     context.acknowledge_elsewhere(_("Done."))
     for seat in context.game.awaited():  # Their phones must ring, or the turn runs out unseen.
         send_turn_again(context.match, seat)

@@ -58,13 +58,15 @@ def send_turn_again(match: Match, user: int) -> bool:
 def _why_no_turn(context: TapContext) -> str:
     _, game, seat = context.words, context.game, context.game.seat(context.user)
     if seat is None or not seat.present:
-        raise RulesRefusal(Reason.NOT_PLAYING)
+        raise RulesRefusal(Reason.KICKED if context.user in game.kicked else Reason.NOT_PLAYING)
     if seat.status is Status.AWAY:
         return _("You are away: tap Join to play again.")
     if seat.status is Status.JOINING or game.round is None:
         return _("You play from the next round.")
     if game.round.phase.name == "v":
         return _("The vote is on: its buttons are on the board.")
+    if context.user == game.round.judge:
+        return _("You have played card A. You pick B once the others have handed in.")
     if context.user in game.on_turn():
         return _("You have played. The board shows who has not.")
     return _("It is not your turn yet. Tap again when the board is waiting for you.")

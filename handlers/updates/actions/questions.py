@@ -28,9 +28,13 @@ def could_answer(game: Game, user: int) -> bool:
 def prompt(context: AnyContext) -> None:
     """The prompt is a screen, so it goes as soon as they vote or the vote ends."""
     turns.may_ask(context.game, context.user, _round(context))
-    if not context.private:
+    if not context.private and not context.tap:
         raise BotRefusal(
             context.words("Put your question after the command: <code>/ask For how long?</code>")
+        )
+    if not context.private:
+        context.toast(
+            context.words("Reply to the board with your question, and the judge will get it."), alert=True
         )
     player = context.match.players[context.user]
     player.prompted_at, player.writing = context.uow.now, None

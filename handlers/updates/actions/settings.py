@@ -45,7 +45,8 @@ def change(context: TapContext) -> None:
     scope, setting, value = [*context.request.argument.split(".", 2), "", ""][:3]
     options = _authorised(context, scope)
     if setting == "done":
-        context.show(Message(_panel(context, scope).summary()))
+        # A summary would go stale. The lobby has the current one.
+        context.show(Message(context.words("⚙️ The settings are saved.")), _period(context, scope))
         return
     page = value if setting == "show" else PAGE_OF.get(setting.removeprefix("no-"), SUMMARY)
     if setting != "show":

@@ -5,6 +5,7 @@ from handlers.games import matches, people
 from handlers.games.drawing import own_screens
 from handlers.storage.chats import Group
 from handlers.storage.match import Match
+from handlers.storage.outbox import TextMessage
 from handlers.storage.requests import Tap
 from handlers.updates import deferring, quotes
 from handlers.updates.actions import lobby, playing, questions, turns, writing
@@ -37,12 +38,24 @@ Labels = dict[str, tuple[Screen, str]]
 
 
 def in_the_group(context: TextContext) -> CommandContext | None:
-    """The judge's reply to the board answers a question. Anything else is people talking."""
-    game = context.group.live_game
-    if not (context.request.text and game and game.round and questions.open_to(context, context.group)):
+    """A reply to the board can be an answer, or a question that was asked for. The rest is talk."""
+    match, text = context.group.live_match, context.request.text
+    if not (text and match and (current := match.game.round) and context.user in match.players):
         return None
-    on_the_board = quotes.screen_quoted(context, context.group) == board_key(game.id, game.round.number, "v")
-    return as_command(context, "answer") if on_the_board else None
+    key = board_key(match.game.id, current.number, current.phase.name)
+    if quotes.screen_quoted(context, context.group) != key:
+        return None
+    if questions.open_to(context, context.group):
+        return as_command(context, "answer")
+    prompted_at = match.players[context.user].prompted_at
+    if looks_like_a_move(text) and context.user in match.game.on_turn():
+        nudge = context.words(
+            "Cards and votes are secret, so a reply here does not count. Use the board's buttons."
+        )
+        context.send(TextMessage(text=nudge, stands_for=context.this_step))
+    elif prompted_at and not context.sent_before(prompted_at):
+        return as_command(context, "ask")
+    return None
 
 
 def in_private(context: TextContext) -> CommandContext | None:

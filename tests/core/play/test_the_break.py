@@ -71,6 +71,7 @@ def test_a_table_that_is_short_at_its_end_pauses_only_then():
 def test_a_pause_holds_it_and_resuming_ends_it():
     table = on_a_break().do(moves.Pause())
     assert table.wait(3600).game.round is None
+    assert table.refusal(moves.EndBreak(J, 1)).reason is Reason.PAUSED
     assert table.do(moves.Resume(P2)).number == 2
 
 

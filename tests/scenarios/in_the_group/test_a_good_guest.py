@@ -91,6 +91,11 @@ def test_nextgame_asks_a_stranger_to_press_start(world, party, presses_start):
     assert len(invitations(zed)) == presses_start
     assert len([call for call in world.telegram.calls if call.status != 200]) == (not presses_start)
 
+    zed.follow(link)
+    party.say(party.host, "/endgame")
+    party.open()
+    assert len(invitations(zed)) == 1
+
 
 @pytest.mark.parametrize("how", ["leaves the group", "is forgotten"])
 def test_nextgame_lets_go_of_someone_who(party, how):
@@ -128,3 +133,12 @@ def test_a_rematch_calls_every_player_but_the_one_who_tapped_it(world):
 )
 def test_the_lobby_says_about_how_long_the_game_will_take(world, words, length):
     assert length in Party(world, 1, breaks=True).open(words).lobby.text
+
+
+def test_what_was_said_of_the_settings_a_skip_or_a_pause_does_not_outlast_the_round(party):
+    party.open().set(party.host, "Done")
+    party.tap(party.host, "Start")
+    for command in ("/skip", "/pause", "/resume"):
+        party.say(party.host, command)
+    reveal = party.vote("A", "A", "B")
+    assert party.chat.bot_messages[2:] == [reveal, party.board]

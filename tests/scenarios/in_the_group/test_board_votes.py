@@ -91,3 +91,28 @@ def test_a_crowd_touches_neither_the_game_nor_the_courier_nor_the_group(make_wor
     )
     assert {call.method for call in world.telegram.calls[calls:]} == {"answerCallbackQuery"}
     assert f"Audience: {size * 3 // 4} for A, {size // 4} for B" in party.vote("A", "B").text
+
+
+def test_a_question_is_asked_and_answered_by_replying_to_the_board(party):
+    asker, talker, _ = party.start().play_until("v").pickers
+    party.say(talker, "Does it hurt?", reply_to=party.board)
+    assert "Reply to the board" in party.tap(asker, "Ask the judge").text
+    party.say(asker, "For how long?", reply_to=party.board)
+    assert f"{party.judge.name}, reply to this message" in party.board.text
+
+    party.say(party.judge, "For ever", reply_to=party.board)
+    assert (party.questions, "reply to this" in party.board.text) == ([("For how long?", "For ever")], False)
+
+
+def test_a_vote_typed_in_reply_to_the_board_is_not_counted_and_they_are_told_until_the_vote_ends(party):
+    voter = party.start().play_until("v").pickers[0]
+    nudge = party.say(voter, "B", reply_to=party.board)
+    assert ("does not count" in nudge.text, party.vote_of(voter)) == (True, None)
+    party.vote("A", "A", "A")
+    assert nudge.deleted
+
+
+def test_the_candidates_that_were_passed_over_are_a_tap_away_below_the_dilemma(party):
+    board = party.start().play_until("v").board
+    [quote] = board.marked("expandable_blockquote")
+    assert (board.text.endswith(quote), quote.count("•")) == (True, 2)

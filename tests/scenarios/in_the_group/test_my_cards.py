@@ -63,7 +63,7 @@ def test_someone_with_no_turn_is_told_why(party):
     played, waiting, _ = party.start().play_until("h").pickers
     party.play(played)
     assert "You have played" in party.tap(played, "My cards").text
-    assert "not your turn yet" in party.tap(party.judge, "My cards").text
+    assert "You pick B once" in party.tap(party.judge, "My cards").text
     assert "Tap Join" in party.tap(party.newcomer("Zed"), "My cards").text
     assert party.chat.ephemeral == []
     assert party.my_cards(waiting).labels[0] == "1"
@@ -140,6 +140,16 @@ def test_one_that_is_lost_or_vanishes_is_mended_by_tapping_again(world, party):
 
     second.restart_app()  # Its next message has the id of the one that vanished.
     assert not party.my_cards(second).deleted
+
+
+def test_a_hand_waits_out_a_double_tap_for_one_second_and_no_more(make_world):
+    party = Party(world := make_world(reaction_time=1)).start()
+    world.time += 0.03
+    tap = party.judge.tap(party.board, "My cards")
+    world.take_updates()
+    world.time += 0.02
+    world.wait(3)
+    assert party.chat.ephemeral[0].at - tap.at == pytest.approx(1.02)
 
 
 def test_a_double_tap_shows_one_hand_and_plays_no_card(make_world):
