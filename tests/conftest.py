@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import ssl
 import sys
 from contextlib import ExitStack
 
@@ -48,10 +49,9 @@ sys.addaudithook(refuse_other_addresses)
 
 @pytest.fixture(scope="session", autouse=True)
 def no_certificates():
-    """No test speaks TLS, and each client would take 40 ms to load them."""
-    with pytest.MonkeyPatch.context() as environment:
-        environment.delenv("SSL_CERT_FILE", raising=False)
-        environment.setenv("SSL_CERT_DIR", os.devnull)
+    """No test speaks TLS, and each client would take 30 ms to load them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("httpx.create_ssl_context", lambda **_: ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
         yield
 
 

@@ -105,7 +105,8 @@ def _short_of_players(view: GameView) -> Screen:
         buttons = ((join_button(view), menu_button(view)),)
     if view.game.locked:
         advice = _(
-            "Anyone who is away can tap Join. To let someone new in, the host or an admin can tap Menu, then Unlock table."
+            "Anyone who is away can tap Join. "
+            "To let someone new in, the host or an admin can tap Menu, then Unlock table."
         )
     text = paragraphs(short_handed(_), advice, absent(view))
     key = f"{view.game.id}:pause:{view.game.rounds_played}"

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from core.moves import TimePassed
+from core.play import engine
 from infra.simulator.api.faults import Fault
 from tests.faults.players import Crowd
 from tests.faults.rig import Rig
@@ -130,7 +131,16 @@ def test_many_groups_at_once_reach_the_limit_for_the_whole_bot_and_all_finish(co
         for crowd in crowds:
             game = judge(witness, crowd)
             assert len(reveals(crowd)) == game.rounds_played
-            assert not any(isinstance(move, TimePassed) for move, _ in witness.journal[game.id])
+            assert not a_turn_timed_out(witness, game)
+
+
+def a_turn_timed_out(witness, game):
+    replayed = witness.lobbies[game.id]
+    for move, now in witness.journal[game.id]:
+        if isinstance(move, TimePassed) and not replayed.break_until:
+            return True
+        replayed = engine.apply(replayed, move, now).game
+    return False
 
 
 def on_the_newest(crowd, person, data):

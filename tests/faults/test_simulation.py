@@ -108,4 +108,4 @@ def test_it_fails_if_a_reminder_is_left_in_the_chat(monkeypatch):
 
     monkeypatch.setattr("handlers.courier.calls.retire", forgetting)
     with Rig(0) as rig, pytest.raises(AssertionError, match="A message still waits"):
-        play_out(rig, Crowd(rig, 3, "3", think=85))
+        play_out(rig, Crowd(rig, 3, "3", think=200))

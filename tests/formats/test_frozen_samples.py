@@ -170,8 +170,13 @@ def test_requests_of_the_shapes_that_the_samples_lack_open_whole(change):
     assert holds(as_format_1(OutboxEntry, opened), stored)
 
 
-@both_stores
-@every_sample
+@pytest.mark.parametrize(
+    ("kind", "path"),
+    # moto is slow, and the stores differ only in how they lay a record down, which is tested below.
+    [(World, path) for path in SAMPLES]
+    + [(DynamoWorld, path) for path in SAMPLES if path.stem == "game-voting"],
+    ids=lambda each: each.__name__ if isinstance(each, type) else f"{each.parent.name}-{each.stem}",
+)
 def test_every_game_plays_on_to_a_winner(make_world, kind, path):
     sample = load(path)
     party = restore(world := make_world(kind), sample)

@@ -16,7 +16,7 @@ def test_the_end_is_a_picture_and_then_the_winner_with_a_score_sheet_and_rematch
     ]
     assert ending.text.startswith(f"🏆 {next(iter(scores))} wins!")
     assert ending.labels == ["Rematch"]
-    blocks = [block.split("\n") for block in ending.text.partition("round by round\n")[2].split("\n\n")]
+    blocks = [block.split("\n") for block in ending.text.partition("points → total\n")[2].split("\n\n")]
     assert [block[0] for block in blocks] == [f"{name}: {score}" for name, score in scores.items()]
     assert [int(block[-1].split()[-1]) for block in blocks] == list(scores.values())
 

@@ -7,8 +7,9 @@ DAY = 24 * 3600
 
 def test_a_game_counts_once_in_its_own_group_and_stand_ins_are_on_no_leaderboard(world, party):
     other = Party(world, party.people, "Work")
-    party.open("3").tap(party.host, "Add stand-in")
+    party.open("5").tap(party.host, "Add stand-in")
     party.tap(party.host, "Start")
+    party.vote("A", "A", "A", "B")  # Close, and with a card that is dreaded.
     party.play_to_the_end()
     for tap in list(world.telegram.taps.values())[-8:]:
         world.receive(tap.update)

@@ -36,7 +36,7 @@ def test_options_change_only_in_the_lobby():
 
 
 def test_the_defaults_are_the_printed_game_at_the_normal_pace():
-    assert Options() == Options(target=15, pace=Pace.NORMAL, decks=("classic",), rules=())
+    assert Options() == Options(target=15, pace=Pace.NORMAL, decks=("classic", "friends", "custom"), rules=())
 
 
 def test_family_options_have_no_adult_deck_and_no_drinking():

@@ -62,7 +62,7 @@ def lines_on_a_phone(markup):
 
 def blocks(messages):
     """Each player's lines of the score sheet, by their heading."""
-    sheets = [plain(message.text).partition("📝")[2].partition("\n")[2] for message in messages]
+    sheets = [plain(message.text).partition("points → total\n")[2] for message in messages]
     found = [block.split("\n") for sheet in sheets if sheet for block in sheet.split("\n\n")]
     return {heading: rows for heading, *rows in found}
 

@@ -103,6 +103,7 @@ def test_an_unreadable_old_group_does_not_stop_private_commands(world, party):
     old = Party(world, party.people, title="Old").start("3")
     old.play_to_the_end()
     party.start()
+    world.queue.timers.clear()  # The old group's would be buried, as any is whose record is damaged.
     head = world.store.get(str(GroupLane(old.chat.id)), "head")
     world.store.commit([Write(head.partition, head.key, "{broken", head.version)])
     world.errors_expected = True
