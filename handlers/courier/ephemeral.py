@@ -78,8 +78,12 @@ class Ephemerals:
         message, now = self._turn(user) or (NO_SECRET, None)
         if now is None or now.turn != shown.turn:
             self._retire(user)
+        elif now.stage != shown.stage and length(message.text) > MAX_EPHEMERAL_EDIT:
+            self._retire(
+                user
+            )  # Only its buttons could change, and they would be for cards that it does not show.
         elif now.digest != shown.digest:
-            yield Call(Urgency.EPHEMERAL, partial(self._update, user, message, now.digest), asker=user)
+            yield Call(Urgency.EPHEMERAL, partial(self._update, user, message, now), asker=user)
 
     def _draw(self, item: EphemeralMessage) -> Drawn | None:
         if item.text is None:
@@ -93,7 +97,7 @@ class Ephemerals:
             if (screen := own_turn(self._uow, self._group, user)) and len(parts := parts_of(screen)) == 1:
                 self._turns[user] = (
                     parts[0].message,
-                    ShownEphemeral(id=0, turn=screen.key, digest=parts[0].digest),
+                    ShownEphemeral(id=0, turn=screen.key, digest=parts[0].digest, stage=screen.stage),
                 )
         return self._turns[user]
 
@@ -147,11 +151,11 @@ class Ephemerals:
         link = None if shown or item.toast else item.link
         await self._messenger.answer(Answer(item.query, item.toast, link))
 
-    async def _update(self, user: int, message: Message, digest: str) -> None:
+    async def _update(self, user: int, message: Message, now: ShownEphemeral) -> None:
         shown = self._state.ephemeral[user]
         with _unless_refused(retry=True):
             await self._messenger.edit_ephemeral(self._to(user), shown.id, message)
-        shown.digest = digest
+        shown.digest, shown.stage = now.digest, now.stage
 
     async def _remove(self, user: int, message_id: int) -> None:
         with _unless_refused(retry=True):

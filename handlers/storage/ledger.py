@@ -25,6 +25,7 @@ class ShownEphemeral(Model):
     turn: str = ""
     """The key of the turn that it shows, if it is one."""
     digest: str = ""
+    stage: str = ""
     stands_for: Period | None = None
 
 

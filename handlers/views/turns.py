@@ -303,6 +303,7 @@ class Turns:
             buttons,
             rings=not (self.player.played_in_group and view.game.options.pace in LIVE_PACES),
             awaited=me in current.awaited,
+            stage="new hand" if self.own.new_hand_in == current.number else "",
             copies=self.player.copies,
             revision=self.player.last_tap + (view.game.wait.opened if view.game.wait else 0),
         )

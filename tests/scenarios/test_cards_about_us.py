@@ -228,3 +228,12 @@ def test_a_lobby_with_too_few_cards_says_so_at_once_and_offers_to_mix_in_a_deck(
 
     party.tap(party.host, "Mix in Family")
     assert ("Too few cards" in party.lobby.text, party.game.options.decks) == (False, ("family", "custom"))
+
+
+def test_a_hand_too_long_to_edit_in_the_group_goes_when_it_is_swapped(party):
+    party.add_cards(*(f"Suffer fate {number} " + "very " * 20 + "badly" for number in range(30)))
+    party.add_cards(*(f"Endure fate {number} " + "very " * 20 + "badly" for number in range(30)))
+    picker = party.start("custom two-for-one").play_until("h").pickers[0]
+    party.tap(picker, "New hand", old := party.my_cards(picker))
+    assert (len(old.text) > 1024, old.deleted) == (True, True)
+    assert cards_of(party.my_cards(picker)) == cards_of(party.turn(picker))
