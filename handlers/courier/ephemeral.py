@@ -50,7 +50,11 @@ class Ephemerals:
         for user in self._state.ephemeral.keys() - latest.keys():
             yield from self._keeping_true(user)
         for user, message_id in self._state.retired_ephemeral[-1:]:
-            yield Call(Urgency.SPARE, partial(self._remove, user, message_id))
+            # The board would slide under the finger that has just played.
+            held = (
+                self._group.match.tapped_at if self._group.match else 0
+            ) + self._uow.services.reaction_time
+            yield Call(Urgency.SPARE, partial(self._remove, user, message_id), not_before=held)
 
     def _for_a_tap(self, number: int, item: EphemeralMessage, *, overtaken: bool) -> Call:
         drawn = None if overtaken else self._draw(item)

@@ -108,6 +108,7 @@ def _player_views(view: GameView, match: Match, users: Iterable[int]) -> Iterato
     seats, number = {seat.id: seat for seat in view.game.seats}, view.game.rounds_played + 1
     for user in users:
         if (player := match.players[user]).reachable:
+            asked = player.writing if player.writing and player.writing.round == number else None
             yield PlayerView(
                 id=user,
                 seat=seats.get(user),
@@ -119,9 +120,8 @@ def _player_views(view: GameView, match: Match, users: Iterable[int]) -> Iterato
                 played_in_group=player.played_in_group,
                 last_tap=player.last_tap,
                 prompted_at=player.prompted_at,
-                writing_since=player.writing.at
-                if player.writing and player.writing.round == number
-                else None,
+                writing_since=asked.at if asked else None,
+                draft=asked.draft if asked else "",
                 lost_seat=player.lost_seat,
                 judges_for_their_birthday=user == match.birthday_judge,
             )

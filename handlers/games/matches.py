@@ -91,6 +91,7 @@ def _keep_up(match: Match, before: Game, now: float) -> None:
         match.phase_began = now
         for player in match.players.values():
             player.prompted_at = None
+            player.writing = player.writing and player.writing._replace(draft="")
 
 
 def _note_missed_turns(match: Match, before: Game) -> None:

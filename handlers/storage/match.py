@@ -14,6 +14,8 @@ MOST_TO_TIDY = 48
 class Prompt(NamedTuple):
     round: int
     at: float
+    draft: str = ""
+    """What they wrote in answer, until they confirm it or the turn ends."""
 
 
 class Player(Model):

@@ -122,6 +122,7 @@ BUTTONS: dict[str, Route[Tap]] = {
     "kick": game_button(control.kick_chosen),
     "end": game_button(menu.end),
     "write": game_button(writing.prompt),
+    "draft": Route(in_private=if_they_belong(writing.confirm)),
     "nowriting": game_button(menu.stop_writing),
     "ask": game_button(questions.prompt),
     "settings": Route(in_group=settings.show_lobby),

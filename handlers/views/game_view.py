@@ -104,6 +104,7 @@ class PlayerView:
     last_tap: int
     prompted_at: float | None
     writing_since: float | None
+    draft: str
     lost_seat: bool
     judges_for_their_birthday: bool
 

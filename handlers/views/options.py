@@ -51,6 +51,13 @@ _DECKS = {
     FRIENDS: later("Friends"),
     CUSTOM: later("Custom"),
 }
+_ABOUT = {
+    "classic": later("embarrassing and disgusting, for ages 17+"),
+    "family": later("for ages 8 and up"),
+    "party": later("nights out, for ages 17+ and up to 24 players"),
+    FRIENDS: later("about the people at the table"),
+    CUSTOM: later("your own cards, from /addcard"),
+}
 
 
 def decks_for(settings: GroupSettings) -> list[str]:
@@ -92,15 +99,22 @@ def pace(_: Words, options: Options) -> str:
 
 
 def decks(_: Words, options: Options, own_cards: int) -> str:
-    names = [deck_name(_, deck) for deck in options.decks if deck != CUSTOM]
-    with_own = CUSTOM in options.decks and (own_cards or not names)
-    if with_own:
-        names.append(_.plural("{count} card of your own", "{count} cards of your own", own_cards))
-    rating = (
-        _("ages 17+") if options.adult else _("your own cards are not rated") if with_own else _("all ages")
+    built_in = " + ".join(deck_name(_, deck) for deck in options.decks if deck != CUSTOM)
+    own = _.plural("{count} card of your own", "{count} cards of your own", own_cards)
+    if not built_in:
+        return f"🃏 {own} ({_('not rated')})"
+    named = f"🃏 {built_in} ({_('ages 17+') if options.adult else _('all ages')})"
+    if not own_cards:
+        return named
+    return (
+        f"{named} + {own} ({_('not rated')})"
+        if CUSTOM in options.decks
+        else lines(named, _("Your own cards are left out."))
     )
-    left_out = _("Your own cards are left out.")
-    return lines(f"🃏 {' + '.join(names)} ({rating})", left_out if own_cards and not with_own else None)
+
+
+def explain_deck(_: Words, deck: str) -> str | None:
+    return f"<b>{deck_name(_, deck)}</b>: {_(_ABOUT[deck])}" if deck in _ABOUT else None
 
 
 def writing(_: Words, options: Options, settings: GroupSettings) -> str | None:

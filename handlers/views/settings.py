@@ -115,7 +115,8 @@ class Panel:
             self._switch(named.deck_name(_, deck), deck in options.decks, "deck", deck)
             for deck in named.decks_for(self.settings)
         ]
-        text, buttons = named.decks(_, options, self.own_cards), rows(switches, 3)
+        about = lines(*(named.explain_deck(_, deck) for deck in named.decks_for(self.settings)))
+        text, buttons = paragraphs(about, named.decks(_, options, self.own_cards)), rows(switches, 3)
         if not self.settings.allow_writing:
             return text, buttons
         amounts = [

@@ -9,12 +9,13 @@ from core.state.options import HouseRule, Pace
 from core.state.round import TOP_OF_DECK, PhaseName, Side
 from core.visibility import SeatView
 from handlers.buttons import NEW_HAND_MARK
+from handlers.storage.decks import own_key
 from handlers.views import points, times, voting
 from handlers.views.game_view import GameView, PlayerView
 from handlers.views.screen import Screen
 from handlers.views.text import QUESTION_MARK, bold, lines, numbered, paragraphs, rows, typed
 from handlers.views.words import Words
-from infra.deckfiles.limits import MAX_CARD_LENGTH
+from infra.deckfiles.limits import MAX_CARD_LENGTH, MAX_CARDS
 from infra.telegram.messages import Button, Keyboard
 
 NUMBERS_A_ROW = 6
@@ -54,7 +55,7 @@ class Turns:
         elif current.phase == "h" and me in current.awaited:
             yield self._handing_in()
             if self.player.writing_since and self._may_write:
-                yield self._writing(self.player.writing_since)
+                yield (self._draft if self.player.draft else self._writing)(self.player.writing_since)
         elif current.phase != "a":
             yield self._handed_in()
         if current.phase == "v" and me in current.on_turn:
@@ -228,6 +229,19 @@ class Turns:
             ),
         )
         return Screen(self.player.chat, writing_key(view.game.id, since), text, prompt=True)
+
+    def _draft(self, since: float) -> Screen:
+        _, view, draft = self.words, self.view, self.player.draft
+        text = paragraphs(
+            view.heading(_, self.own.round.number),
+            f"“{typed(draft)}”",
+            _("Hand this in? To change it, just write it again."),
+            _("If it becomes B, it joins the group's own cards.") if view.own_cards < MAX_CARDS else None,
+        )
+        claim = view.claim(self.own.round.number)
+        confirm = claim.button(_("✅ Hand it in"), "draft", own_key(draft), style="success")
+        buttons = (confirm,), (claim.button(_("✖️ Cancel"), "draft"),)
+        return Screen(self.player.chat, f"{writing_key(view.game.id, since)}:{own_key(draft)}", text, buttons)
 
     def _ballot(self) -> Screen:
         _, view, own, current = self.words, self.view, self.own, self.own.round

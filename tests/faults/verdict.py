@@ -12,7 +12,7 @@ from handlers.storage.keys import PersonLane
 from handlers.views.names import Names
 from tests.faults.witness import wording
 
-LIVE_BUTTON = re.compile(r"(a|h|b|v|u|picked|ask|back|join|start|add|cards|next|write|swap):")
+LIVE_BUTTON = re.compile(r"(a|h|b|v|u|picked|ask|back|join|start|add|cards|next|write|swap|draft):")
 STILL_WAITING = re.compile(
     r"Waiting for|is waiting|Paused|Who's in\?|: tap Join|^🃏$"
     r"|You can change it|are voting|is voting|You are away"

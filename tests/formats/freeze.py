@@ -54,6 +54,7 @@ def moments(party):
     party.play(writer := party.pickers[1], "New hand")
     party.play(writer, "Write my own")
     party.tap(writer, "Hand it in", party.tell(writer, "Lick a written bus"))
+    party.tell(party.pickers[2], "/write Lick a draft")
     yield "handing-in"
     party.play_until("b").private_menu(host)
     party.tap(host, "Lock table", party.private_menu(host))

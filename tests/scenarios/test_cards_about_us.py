@@ -61,6 +61,8 @@ def test_a_written_card_is_confirmed_tells_nobody_and_joins_the_deck_if_it_becom
     corrected = party.tell(writer, CARD)
     assert (seen_by_others(party, writer), writer in party.awaited) == (before, True)
 
+    assert confirmation.deleted
+    assert "changed or dropped" in party.tap(writer, "Hand it in", confirmation).text
     party.tap(writer, "Hand it in", corrected)
     assert (writer in party.awaited, party.game.seat(writer.id).hand) == (False, hand)
     assert "final" in party.tap(writer, "Hand it in", confirmation).text
@@ -151,7 +153,7 @@ def test_a_time_out_while_writing_is_an_ordinary_one_and_what_comes_late_is_not_
     late = party.tell(slower, "Lick a tram")
     assert ("nobody will see" in late.text, late.buttons) == (True, [])
     assert not [each for each in party.chat.history if "Lick" in each.text]
-    assert (party.questions, party.game.written) == ([], 0)
+    assert (party.questions, party.game.written, CARD in world.everything_stored()) == ([], 0, False)
 
 
 @pytest.mark.parametrize("limit", ["Family-only", "Only admins add cards"])
@@ -167,7 +169,7 @@ def test_the_host_can_stop_it_in_mid_game(party):
     writer = party.start().play_until("h").pickers[0]
     confirmation = write(party, writer)
     party.tap(party.host, "Stop written cards", party.menu(party.host))
-    assert "Write my own" not in party.turn(writer).labels
+    assert ("Write my own" in party.turn(writer).labels, confirmation.deleted) == (False, True)
     assert "Written cards are off" in party.tap(writer, "Hand it in", confirmation).text
 
 
@@ -188,7 +190,7 @@ def test_a_new_hand_shows_wherever_the_old_one_did_and_a_tap_meant_for_the_old_p
     )
 
     tap = judge.tap_data(turn, stale)
-    assert "had your new hand" in party.play(judge, "New hand").text
+    assert "one new hand a game" in party.play(judge, "New hand").text
     assert ("old hand" in tap.text, party.step) == (True, "1a")
     first = cards_of(turn)[0]
     party.tell(judge, "1")
@@ -202,7 +204,7 @@ def test_a_deck_too_small_for_a_new_hand_says_so(party):
 
 def test_own_cards_are_dealt_by_default_and_each_reply_says_when(party):
     assert "from the next /newgame" in party.add_cards("Lick a bus").text
-    assert "Classic + Friends + 1 card of your own" in party.open().lobby.text
+    assert "Classic + Friends (ages 17+) + 1 card of your own" in party.open().lobby.text
     assert "about to start" in party.add_cards("Lick a tram").text
     assert "2 cards of your own" in party.lobby.text
     party.tap(party.host, "Start")
@@ -216,7 +218,7 @@ def test_a_family_only_group_gets_its_own_cards_only_once_an_admin_turns_them_on
     assert "Family + Friends (all ages)\nYour own cards are left out" in party.open().lobby.text
     party.say(party.host, "/endgame")
     party.set(party.admin, "Custom")
-    assert "1 card of your own (your own cards are not rated)" in party.open().lobby.text
+    assert "1 card of your own (not rated)" in party.open().lobby.text
 
 
 def test_a_lobby_with_too_few_cards_says_so_at_once_and_offers_to_mix_in_a_deck(party):
@@ -237,3 +239,14 @@ def test_a_hand_too_long_to_edit_in_the_group_goes_when_it_is_swapped(party):
     party.tap(picker, "New hand", old := party.my_cards(picker))
     assert (len(old.text) > 1024, old.deleted) == (True, True)
     assert cards_of(party.my_cards(picker)) == cards_of(party.turn(picker))
+
+
+@pytest.mark.parametrize("reply", ["yes", "OK!", "hand it in"])
+def test_a_typed_yes_confirms_the_card_and_is_not_one(party, reply):
+    write(party, writer := party.start().play_until("h").pickers[0])
+    party.tell(writer, reply)
+    assert CARD in party.play_until("b").board.text
+
+
+def test_a_number_that_is_no_button_can_be_a_card(party):
+    assert "“42”" in write(party, party.start().play_until("h").pickers[0], "42").text

@@ -83,7 +83,7 @@ def lock(context: TapContext) -> None:
 def stop_writing(context: TapContext) -> None:
     _require_host(context)
     if context.play(moves.StopWriting()):
-        context.announce(context.group_words("✍️ No more written cards in this game."))
+        context.announce(context.group_words("✍️ Nobody can write any more cards in this game."))
     context.toast(context.words("Done."))
 
 

@@ -46,6 +46,9 @@ def what_next(context: AnyContext) -> str:
 def new_hand(context: TapContext) -> None:
     if context.request.argument not in PICKING:
         raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+    if (seat := context.game.seat(context.user)) and seat.new_hand_in == context.claim.round > 0:
+        context.toast(context.words("You have your new cards. There is one new hand a game."))
+        return
     _play(context, moves.NewHand(context.user, context.claim.round, PICKING[context.request.argument]))
     context.toast(context.words("Six new cards. That was your one new hand for this game."))
 

@@ -25,10 +25,12 @@ TYPABLE: dict[str, Action[Tap]] = {
     **turns.BUTTONS,
     "ask": questions.prompt,
     "write": writing.prompt,
+    "draft": writing.confirm,
     "back": lobby.come_back,
     "next": playing.next_round,
 }
 BACKING_OUT = later("cancel, never mind, nvm, no, nothing, stop, oops, forget it")
+AGREEING = later("yes, y, ok, okay, sure, yep, yeah, confirm")
 PROMPT_STANDS_FOR = 300
 """Seconds. After that, only a reply to the prompt is taken as the question."""
 MAX_QUOTED = 200
@@ -76,7 +78,7 @@ def in_private(context: TextContext) -> CommandContext | None:
     if asked_for := _asked_for(context, groups, replying=bool(quoted)):
         return asked_for
     if prompted := [group for group in groups if writing.is_prompted(group, context.user)]:
-        return _written_card(context, prompted)
+        return _written_card(context, prompted, open_turns)
     if not _came_too_late(context, groups) and not _offered_to_send(context, groups, open_turns):
         raise BotRefusal(_("We play with buttons. /hand shows your turn, and /help the rest."))
     return None
@@ -92,7 +94,8 @@ def _played(context: TextContext, groups: list[Group], open_turns: list[tuple[Gr
         )
     if not hits:
         answering = any(questions.open_to(context, group) for group in groups)
-        if open_turns and looks_like_a_move(text) and not answering:
+        is_writing = any(writing.is_prompted(group, context.user) for group in groups)
+        if open_turns and looks_like_a_move(text) and not (answering or is_writing):
             raise BotRefusal(
                 _("Your turn has no such button. Tap one of its own, or send /hand to see it again.")
             )
@@ -155,14 +158,28 @@ def _asked_for(context: TextContext, groups: list[Group], *, replying: bool) -> 
             )
             just_prompted = not replying and context.uow.now - player.prompted_at < PROMPT_STANDS_FOR
             if (to_the_prompt or just_prompted) and not may_tell_a_vote(text):
-                found.append(("cancel" if _backs_out(context) else "ask", group))
+                found.append(("cancel" if _is_one_of(context, BACKING_OUT) else "ask", group))
     return as_command(context, found[0][0], group=found[0][1].id) if len(found) == 1 else None
 
 
-def _written_card(context: TextContext, groups: list[Group]) -> CommandContext:
+def _written_card(
+    context: TextContext, groups: list[Group], open_turns: list[tuple[Group, Labels]]
+) -> CommandContext | None:
     """With several games to choose from, the command asks which."""
-    if _backs_out(context):
+    if _is_one_of(context, BACKING_OUT):
         return as_command(context, "cancel")
+    drafts = [
+        (group, data)
+        for group, labels in open_turns
+        for __, data in labels.values()
+        if data.startswith("draft:") and not data.endswith(":")
+    ]
+    if len(drafts) == 1 and _is_one_of(context, AGREEING):
+        group, data = drafts[0]
+        asked = matches.in_progress(group).players[context.user].writing
+        context.refuse_if_sent_before(asked.at if asked else 0)
+        _tap(context, data)
+        return None
     return as_command(context, "write", group=groups[0].id if len(groups) == 1 else 0)
 
 
@@ -181,9 +198,9 @@ def _came_too_late(context: TextContext, groups: list[Group]) -> bool:
     return bool(writers)
 
 
-def _backs_out(context: TextContext) -> bool:
-    said = as_label(context.request.text)
-    return said in map(as_label, f"{BACKING_OUT}, {context.words(BACKING_OUT)}".split(","))
+def _is_one_of(context: TextContext, listed: str) -> bool:
+    """In English or in their own language."""
+    return as_label(context.request.text) in map(as_label, f"{listed}, {context.words(listed)}".split(","))
 
 
 def _offered_to_send(

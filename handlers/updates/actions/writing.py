@@ -8,19 +8,17 @@ from handlers.buttons import private_chat
 from handlers.games import matches, people
 from handlers.games.cards import own_deck
 from handlers.storage.chats import Group
-from handlers.storage.decks import Outcome, WrittenCard
+from handlers.storage.decks import Outcome, WrittenCard, own_key
 from handlers.storage.match import Prompt
-from handlers.updates import deferring
 from handlers.updates.actions.adding import outcome_for
 from handlers.updates.actions.turns import note_move, what_next
-from handlers.updates.context import AnyContext, BotRefusal, CommandContext
+from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext
 from handlers.views.deck import why_refused
-from handlers.views.text import one_line, paragraphs, typed
-from infra.deckfiles.limits import MAX_CARDS, fold, tidy
+from handlers.views.text import one_line
+from infra.deckfiles.limits import fold, tidy
 
 PAYLOAD = "write"
 """What /start is given when a tap in the group opens the private chat for it."""
-CONFIRMED = 1
 
 
 def could_write(game: Game, user: int) -> bool:
@@ -42,34 +40,41 @@ def prompt(context: AnyContext) -> None:
 
 
 def arrive_from_the_group(context: CommandContext) -> None:
-    """Their prompt is just above, unless the turn has ended on the way."""
-    if not any(is_prompted(group, context.user) for group in people.playing_in(context.uow, context.person)):
+    """Their prompt is sent again, below the /start that Telegram has put after it."""
+    prompted = [
+        group for group in people.playing_in(context.uow, context.person) if is_prompted(group, context.user)
+    ]
+    if not prompted:
         raise RulesRefusal(Reason.TURN_OVER)
+    for player in (matches.in_progress(group).players[context.user] for group in prompted):
+        player.writing = player.writing and player.writing._replace(at=context.uow.now)
 
 
 def write(context: CommandContext) -> None:
+    """The draft is a screen too, so only the latest can be confirmed."""
     if not context.request.text:
         prompt(context)
         return
     _, number, card = context.words, _round(context), tidy(one_line(context.request.text))
-    if context.request.choice == CONFIRMED:
-        _hand_in(context, number, card)
-        return
     outcome = outcome_for(card, set(map(fold, own_deck(context.uow, context.group))), held=0)
     if outcome is not Outcome.ADDED:
         raise BotRefusal(_("⚠️ I cannot use that, as {why}. Write another.", why=why_refused(_, outcome)))
-    has_room = context.group.own_cards < MAX_CARDS
-    question = paragraphs(
-        f"“{typed(card)}”",
-        _("Hand this in? To change it, just write it again."),
-        _("If it becomes B, it joins the group's own cards.") if has_room else None,
+    context.match.players[context.user].writing = Prompt(number, context.uow.now, card)
+
+
+def confirm(context: TapContext) -> None:
+    """The button names its draft by a digest. With none, it cancels."""
+    _, number, game, match = context.words, _round(context), context.game, context.match
+    player, named = match.players[context.user], context.request.argument
+    if not named:
+        player.writing = None
+        context.toast(_("Cancelled. Nothing was sent."))
+        return
+    if not (player.writing and player.writing.draft and own_key(player.writing.draft) == named):
+        raise BotRefusal(_("You have changed or dropped that card since. Use the latest message."))
+    context.uow.written_cards.put(
+        WrittenCard(text=player.writing.draft), context.group.lane, game.id, game.written
     )
-    deferring.ask(context, question, [deferring.Choice(_("✅ Hand it in"), context.group, CONFIRMED)])
-
-
-def _hand_in(context: CommandContext, number: int, card: str) -> None:
-    game, match = context.game, context.match
-    context.uow.written_cards.put(WrittenCard(text=card), context.group.lane, game.id, game.written)
     context.play(moves.HandInWritten(context.user, number))
     note_move(context, match, changed=True)
     context.toast(what_next(context))

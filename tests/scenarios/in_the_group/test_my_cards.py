@@ -252,3 +252,13 @@ def test_a_turn_rings_after_all_while_the_group_cannot_be_shown_its_board(world,
     world.telegram.faults.add(Fault("429", retry_after=100), chat=party.chat.id)
     party.play(other)
     assert party.turn(party.play_until("v").pickers[0]).rings
+
+
+def test_a_played_hand_stays_under_the_finger_until_a_double_tap_is_over(make_world):
+    party = Party(make_world(reaction_time=1)).start().play_until("h")
+    hand = party.my_cards(picker := party.pickers[0])
+    picker.tap(hand, "1")
+    party.world.wait(0.5)
+    assert not hand.deleted
+    party.look()
+    assert hand.deleted
