@@ -23,8 +23,8 @@ def count(uow: UnitOfWork, group: Group, game_id: str, ledger: Ledger, number: i
     """The votes for A and for B in a round that is over."""
     poll, counts = _poll(group, game_id, number), ledger.audiences
     if poll.name not in counts:
-        sides = [each.side for each in uow.crowd_votes.all_readable(poll)]
-        counts[poll.name] = sides.count("A"), sides.count("B")
+        count_of = uow.crowd_votes.count
+        counts[poll.name] = count_of(CrowdVote(side="A"), poll), count_of(CrowdVote(side="B"), poll)
         ledger.audiences = dict(list(counts.items())[-COUNTS_KEPT:])
     return counts[poll.name]
 

@@ -126,6 +126,10 @@ class Repository(Generic[R, *Ids]):
                 found.append(self._get(place))
         return [record for record in found if record]
 
+    def count(self, record: R, partition: Partition) -> int:
+        """How many stored records are the same as this one. The store counts, so none is fetched."""
+        return self._tracker.services.store.count(str(partition), record.dump())
+
     def put(self, record: R, partition: Partition, *ids: *Ids) -> None:
         """Write without looking first, for a record that the version of its chat's record guards."""
         self._tracker.changes[self._place(partition, ids)] = Change(record, None, None)

@@ -46,6 +46,9 @@ class Store(Protocol):
     def query(self, partition: str, prefix: str) -> list[Item]:
         """Every item of the partition whose key has the prefix, in key order, strongly consistent."""
 
+    def count(self, partition: str, body: str) -> int:
+        """How many of the partition's items have exactly this short body, without fetching them."""
+
     def commit(self, writes: Sequence[Write]) -> None:
         """Apply all of up to `MAX_WRITES` writes, or none and raise `Conflict`."""
 

@@ -47,14 +47,16 @@ class DynamoStore:
         if prefix:  # DynamoDB refuses an empty string in a key condition.
             request["KeyConditionExpression"] += " AND begins_with(sk, :prefix)"
             request["ExpressionAttributeValues"][":prefix"] = {"S": prefix}
-        items: list[Item] = []
-        while True:
-            with _our_errors():
-                page = self._client.query(TableName=self._table, ConsistentRead=True, **request)
-            items.extend(map(_item, page.get("Items", ())))
-            if not page.get("LastEvaluatedKey"):
-                return items
-            request["ExclusiveStartKey"] = page["LastEvaluatedKey"]
+        return [_item(item) for page in self._pages(request) for item in page.get("Items", ())]
+
+    def count(self, partition: str, body: str) -> int:
+        request = {
+            "Select": "COUNT",
+            "KeyConditionExpression": "pk = :pk",
+            "FilterExpression": "body = :body",  # A short one is never compressed.
+            "ExpressionAttributeValues": {":pk": {"S": partition}, ":body": {"S": body}},
+        }
+        return sum(page["Count"] for page in self._pages(request))
 
     def commit(self, writes: Sequence[Write]) -> None:
         check(writes)
@@ -73,6 +75,15 @@ class DynamoStore:
 
     def scrub(self) -> None:
         """DynamoDB keeps old data only in the owner's backups."""
+
+    def _pages(self, request: dict[str, Any]) -> Iterator[Mapping[str, Any]]:
+        while True:
+            with _our_errors():
+                page = self._client.query(TableName=self._table, ConsistentRead=True, **request)
+            yield page
+            if not page.get("LastEvaluatedKey"):
+                return
+            request = request | {"ExclusiveStartKey": page["LastEvaluatedKey"]}
 
     def _action(self, write: Write) -> dict[str, Any]:
         request = {"TableName": self._table, **_condition(write.expected)}

@@ -60,6 +60,13 @@ class SqliteStore:
         with self._connection() as db:
             return [Item(*row) for row in db.execute(in_range, (partition, prefix, prefix))]
 
+    def count(self, partition: str, body: str) -> int:
+        with self._connection() as db:
+            counted = db.execute(
+                "SELECT COUNT(*) FROM items WHERE partition = ? AND body = ?", (partition, body)
+            )
+            return int(counted.fetchone()[0])
+
     def commit(self, writes: Sequence[Write]) -> None:
         check(writes)
         if writes:

@@ -108,6 +108,8 @@ class Aws:
         partition, prefix = self._partitions[values[":pk"]["S"]], values.get(":prefix", {"S": ""})["S"]
         items = [partition[key] for key in sorted(partition) if key.startswith(prefix)]
         self.billed["read units"] += units(sum(map(size, items)), 4096)
+        if ":body" in values:
+            return {"Count": sum(item["body"] == values[":body"] for item in items)}
         return {"Items": items}
 
     def _write(self, request):

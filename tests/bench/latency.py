@@ -18,11 +18,11 @@ COLD_STARTS, WARM_VOTES, LAST_VOTES = 42, 84, 20
 # The round trips that must follow one another. A message shows when its call is half way round.
 RESPONSE = 2 * DYNAMODB + SQS
 SHOWN = RESPONSE + QUEUE_TO_FUNCTION + 2 * DYNAMODB + TELEGRAM / 2  # The courier reads game and ledger.
-RESULT = SHOWN + DYNAMODB  # And the outbox.
+RESULT = SHOWN + 3 * DYNAMODB  # And the outbox, and the audience's two counts.
 BASELINE_RESPONSE = 4 * DYNAMODB + 3 * TELEGRAM  # The answer, the ballot, the board.
 BASELINE_COLD = BASELINE_RESPONSE + DYNAMODB + TELEGRAM  # It learns its name from the table and from getMe.
 BASELINE_SHOWN = 3 * DYNAMODB + TELEGRAM * 1.5
-BASELINE_RESULT = 4 * DYNAMODB + TELEGRAM * (1 + PLAYERS + 0.5)
+BASELINE_RESULT = 6 * DYNAMODB + TELEGRAM * (1 + PLAYERS + 0.5)
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Timing:
 
 class Voters:
     def __init__(self, bot):
-        self.bot, self.party, self._sides = bot, Party(bot, PLAYERS).start("50"), cycle("AB")
+        self.bot, self.party, self._sides = bot, Party(bot, PLAYERS, breaks=True).start("50"), cycle("AB")
         self.last_vote()  # A round for warming up.
 
     def vote(self, *, cold=False):

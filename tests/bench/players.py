@@ -20,6 +20,8 @@ def is_ballot(turn):
 
 def ballots(party):
     """Plays on to the vote, if it is not open yet."""
+    if party.reveals and party.reveals[-1].buttons:
+        party.tap(party.host, "Next round")
     party.world.await_held_turns()
     while not any(map(is_ballot, (turns := open_turns(party)).values())):
         assert turns, party.chat.transcript(3)

@@ -25,6 +25,10 @@ class ShakyStore:
         self._before(effect=False)
         return self.rig.store.query(partition, prefix)
 
+    def count(self, partition, body):
+        self._before(effect=False)
+        return self.rig.store.count(partition, body)
+
     def commit(self, writes):
         self._before(effect=True)
         try:

@@ -32,7 +32,7 @@ OWN_CARDS = SnapshotPage(cards=[f"Let {{player}} have jar {number}" for number i
 
 def stored(game):
     """A unit of work that has the game in it, and its group."""
-    services = Services(SimpleNamespace(get=lambda *_: None, query=lambda *_: []), None, lambda: NOON)
+    services = Services(SimpleNamespace(get=lambda *_: None, count=lambda *_: 0), None, lambda: NOON)
     players = {seat.id: Player(language="en") for seat in game.seats if seat.id > 0}
     uow = UnitOfWork(services)
     uow.identity.replace(Identity(id=1, username="poison_bot"))

@@ -148,3 +148,11 @@ def test_fifteen_votes_at_once_all_count_and_there_is_one_reveal(store):
     assert races_lost.count(0) == 1
     assert sorted(store.get("group", "game").body) == list(voters)
     assert len(store.query("group", "reveal#")) == 1
+
+
+def test_items_are_counted_by_their_exact_body_within_one_partition(store):
+    bodies = ["A", "A", "B", "AB"]
+    store.commit(
+        [*(Write("p", f"k{n}", body, None) for n, body in enumerate(bodies)), Write("q", "k", "A", None)]
+    )
+    assert [store.count("p", body) for body in ("A", "B", "C")] == [2, 1, 0]
