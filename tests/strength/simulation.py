@@ -22,7 +22,7 @@ AT_RANDOM = 100
 
 # The voters, in points of rating. These were fixed before the stand-ins were tuned: do not move them to suit.
 GROUP_ERROR = 0.9
-"""As wide as the ratings' own spread, so a rating explains half of what a group feels about a card."""
+"""How far what a group feels about a card strays from its rating."""
 OWN_TASTE = 1.0
 MOOD = 0.5
 """Drawn afresh for each card in each decision."""
