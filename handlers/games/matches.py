@@ -82,8 +82,12 @@ def _keep_up(match: Match, before: Game, now: float) -> None:
     """Bring what the match knows besides the game in line with it."""
     game = match.game
     match.started_too_soon &= len(game.seats) < MIN_SEATS
-    if not game.in_lobby:
-        match.invited = {}
+    # An invitation has been answered once they take a seat, or leave the one that a rematch gave them.
+    match.invited = {
+        user: language
+        for user, language in match.invited.items()
+        if game.in_lobby and game.is_present(user) == before.is_present(user)
+    }
     for seat in game.seats:
         if seat.status is Status.REPLACED and before.is_present(seat.id) and seat.id in match.players:
             match.players[seat.id].lost_seat = True

@@ -73,6 +73,7 @@ def test_nextgame_gives_one_private_message_with_the_way_to_the_lobby(world):
     assert invitations(zed) == []
 
     lobby = party.open().lobby
+    party.tap(zed, "Join")
     party.tap(party.host, "Start")
     party.say(party.host, "/endgame")
     party.open()
@@ -118,6 +119,8 @@ def test_a_rematch_calls_every_player_but_the_one_who_tapped_it(world):
     assert all(call.rings and "You have a seat" in call.text for call in calls)
     assert "You have a seat" not in party.host.chat.last.text
 
+    party.tap(others[0], "Leave")
+    assert [call.deleted for call in calls[:2]] == [True, False]
     party.tap(party.host, "Start")
     assert all(call.deleted for call in calls)
 
