@@ -17,9 +17,9 @@ from handlers.storage.record import DAY
 from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views.game_view import GameView, PlayerView
 from handlers.views.lobby import invitation, lobby_key
-from handlers.views.reveal import reveal_key
+from handlers.views.reveal import games_with_reveals, reveal_key
 from handlers.views.screen import Screen
-from handlers.views.screens import group_screens, private_screens, turn_in_the_group
+from handlers.views.screens import group_screens, private_screens, reveals, turn_in_the_group
 
 
 def screens_of(uow: UnitOfWork, group: Group, ledger: Ledger) -> list[Screen]:
@@ -33,6 +33,7 @@ def screens_of(uow: UnitOfWork, group: Group, ledger: Ledger) -> list[Screen]:
     moment = uow.services.reaction_time
     steady_at = match.tapped_at + moment
     found = [replace(each, copy_asked_by=match.copy_asked_by, not_before=steady_at) for each in in_the_group]
+    found += _reveals_left_over(uow, group, ledger, match.game.id)
     for player in _player_views(view, match, match.players):
         steady_at = match.players[player.id].last_tap_at + moment
         found += [
@@ -96,6 +97,13 @@ def game_view(
         },
         behind=behind,
     )
+
+
+def _reveals_left_over(uow: UnitOfWork, group: Group, ledger: Ledger, current: str) -> Iterator[Screen]:
+    """A lobby can open before the last game's reveals have all lost their buttons."""
+    for game_id in sorted(games_with_reveals(ledger.of(group.destination).screens) - {current}):
+        if finished := uow.finished_games.get_if_readable(group.lane, game_id):
+            yield from reveals(game_view(uow, group, finished.game, ledger))
 
 
 def _one_player(uow: UnitOfWork, group: Group, user: int) -> Iterator[tuple[GameView, PlayerView]]:

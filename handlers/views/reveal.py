@@ -1,6 +1,7 @@
 """The reveal. What starts an argument shows at once, and the arithmetic waits in a quote."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from core.state.game import Status
 from core.state.reveal import Reveal, Verdict
@@ -20,6 +21,10 @@ SQUARES: dict[Side, str] = {"A": "🟦", "B": "🟩"}
 
 def reveal_key(game: str, number: int) -> str:
     return f"{game}:{number}:reveal"
+
+
+def games_with_reveals(keys: Iterable[str]) -> set[str]:
+    return {key.partition(":")[0] for key in keys if key.endswith(":reveal")}
 
 
 def announcement(view: GameView, reveal: Reveal) -> Screen:

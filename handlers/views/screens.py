@@ -19,11 +19,14 @@ from handlers.views.words import Words, words
 def group_screens(view: GameView) -> Iterator[Screen]:
     game = view.game
     yield lobby(view)
-    for finished in filter(None, (*view.behind, game.last)):
-        yield reveal.announcement(view, finished)
+    yield from reveals(view)
     if game.round and game.wait:
         yield board.board(view, game.round, game.wait)
     yield from notices.in_the_group(view)
+
+
+def reveals(view: GameView) -> Iterator[Screen]:
+    return (reveal.announcement(view, each) for each in (*view.behind, view.game.last) if each)
 
 
 def private_screens(view: GameView, player: PlayerView) -> Iterator[Screen]:

@@ -133,3 +133,10 @@ def test_no_text_promises_a_tie_to_five_voters_and_the_lobby_offers_the_cure(wor
     assert ("cannot tie" in party.lobby.text, "Odds for Even" in party.lobby.labels) == (False, False)
     party.tap(party.host, "Start")
     assert "A tie earns you 3" in party.turn(party.play_until("b").judge).text
+
+
+def test_it_loses_its_button_even_if_the_next_lobby_opens_first(party):
+    reveal = party.vote("A", "A", "A", "B")
+    party.host.say(party.chat, "/endgame")
+    party.say(party.host, "/newgame")
+    assert (party.game.in_lobby, reveal.deleted, reveal.labels) == (True, False, [])
