@@ -34,6 +34,7 @@ class PublicSeat:
     name: str
     status: Status
     present: bool
+    ready: bool
     since: int
     score: int
 
@@ -86,7 +87,7 @@ def public_game(game: Game) -> PublicGame:
         host=game.host,
         touched=game.touched,
         seats=tuple(
-            PublicSeat(seat.id, seat.name, seat.status, seat.present, seat.since, seat.score)
+            PublicSeat(seat.id, seat.name, seat.status, seat.present, seat.ready, seat.since, seat.score)
             for seat in game.seats
         ),
         kicked=tuple(game.kicked),

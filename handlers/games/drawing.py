@@ -113,10 +113,10 @@ def _one_player(uow: UnitOfWork, group: Group, user: int) -> Iterator[tuple[Game
 
 
 def _player_views(view: GameView, match: Match, users: Iterable[int]) -> Iterator[PlayerView]:
-    seats, number = {seat.id: seat for seat in view.game.seats}, view.game.rounds_played + 1
+    seats = {seat.id: seat for seat in view.game.seats}
     for user in users:
         if (player := match.players[user]).reachable:
-            asked = player.writing if player.writing and player.writing.round == number else None
+            asked = match.writing_now(user)
             yield PlayerView(
                 id=user,
                 seat=seats.get(user),

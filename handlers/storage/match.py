@@ -83,6 +83,11 @@ class Match(Model):
     def is_in(self, game: str, step: str) -> bool:
         return game == self.game.id and not self.game.ending and step in (WHOLE_GAME, self.step)
 
+    def writing_now(self, user: int) -> Prompt | None:
+        """Their prompt for a card, if it is this round's."""
+        asked = self.players[user].writing if user in self.players else None
+        return asked if asked and asked.round == self.game.rounds_played + 1 else None
+
     def tidy_later(self, user: int, step: str) -> None:
         self.to_tidy = list(dict.fromkeys([*self.to_tidy, (user, step)]))[-MOST_TO_TIDY:]
 

@@ -293,15 +293,9 @@ class RequestContext(Generic[R_co]):
         if self.tap and message.buttons and not message.replaces:
             # They would arrive under the finger, where the second half of a double tap would hit them.
             message.not_before = self.uow.now + self.uow.services.reaction_time
-        if self.private:
-            self.send_in_private(message)
-        else:
-            self.uow.outbox.add(self.group, message)
-
-    def send_in_private(self, message: TextMessage) -> None:
-        if period := message.stands_for:
+        if self.private and (period := message.stands_for):
             matches.in_progress(groups.by_id(self.uow, period.group)).tidy_later(self.user, period.step)
-        self.uow.outbox.add(self.person, message)
+        self.uow.outbox.add(self.here, message)
 
 
 AnyContext = RequestContext[Request]

@@ -28,9 +28,7 @@ def board(view: GameView, current: RoundView, wait: Wait) -> Screen:
     text = paragraphs(
         heading,
         _vote(view, current) if current.phase == "v" else _cards_so_far(view, current),
-        lines(
-            _awaiting(view, current), _clock(view, current, wait), absent(view), _passed_over(view, current)
-        ),
+        lines(_awaiting(view, current), _clock(view), absent(view), _passed_over(view, current)),
     )
     answered = sum(question.answered for question in current.questions)
     return Screen(
@@ -123,8 +121,8 @@ def _awaiting(view: GameView, current: RoundView) -> str:
             return _("🗳 Waiting for votes from {names}", names=names)
 
 
-def _clock(view: GameView, current: RoundView, wait: Wait) -> str | None:
-    _, allowed = view.words, view.game.options.seconds_for(current.phase)
+def _clock(view: GameView) -> str | None:
+    _ = view.words
     if view.game.paused_at:
         return _("⏸ <b>Paused.</b> The clock stands still until a player taps Resume.")
-    return times.deadline(_, wait.deadline, allowed) if wait.deadline and allowed else None
+    return times.deadline(_, view.game)

@@ -44,7 +44,8 @@ def lobby(view: GameView) -> Screen:
         players = view.names.listed(seat.id for seat in game.seats)
         text = paragraphs(f"☠️ <b>Pick Your Poison</b> · {state}", players, _summary(view))
         return Screen(view.chat, lobby_key(game.id), text, send=False, final=True)
-    buttons = _buttons(view)
+    no_tie, too_few_cards = _no_tie(view), _too_few_cards(view)
+    buttons = _buttons(view, offer_odds=bool(no_tie), offer_decks=bool(too_few_cards))
     text = paragraphs(
         _("☠️ <b>Pick Your Poison</b> · Who's in?"),
         lines(
@@ -53,8 +54,8 @@ def lobby(view: GameView) -> Screen:
         waiting_lines(view),
         _summary(view),
         _new_decks(view),
-        _no_tie(view),
-        _too_few_cards(view) or _advice(view),
+        no_tie,
+        too_few_cards or _advice(view),
     )
     return Screen(
         view.chat,
@@ -153,18 +154,18 @@ def _advice(view: GameView) -> str:
     return _("Everyone in? Tap ▶️ Start below.")
 
 
-def _buttons(view: GameView) -> Keyboard:
+def _buttons(view: GameView, *, offer_odds: bool, offer_decks: bool) -> Keyboard:
     """Odds for Even comes and goes as people join. It shares a row, so that no other row moves."""
     _, claim = view.words, view.claim()
     settings = [claim.button(_("⚙️ Settings"), "settings")]
-    if _no_tie(view):
+    if offer_odds:
         settings.append(claim.button(f"⚖️ {options.rule_name(_, HouseRule.ODDS_FOR_EVEN)}", "odds"))
     decks = [deck for deck in ("classic", "family") if deck in options.decks_for(view.settings)]
     mixes = [
         claim.button(_("🃏 Mix in {deck}", deck=options.deck_name(_, deck)), "mix", deck) for deck in decks
     ]
     return (
-        *([tuple(mixes)] if _too_few_cards(view) else []),
+        *([tuple(mixes)] if offer_decks else []),
         (join_button(view), claim.button(_("🚪 Leave"), "leave")),
         (claim.button(_("▶️ Start"), "start", style="success"),),
         (stand_in_button(view), claim.button(_("➖ Remove stand-in"), "drop")),

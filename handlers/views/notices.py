@@ -55,7 +55,7 @@ def in_private(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]
             ((view.claim().button(_("🙋 I'm back"), "back", style="primary"),),),
             copies=player.copies,
         )
-    elif seat and seat.since and seat.status in (Status.JOINING, Status.ACTIVE):
+    elif seat and seat.since and seat.ready:
         yield notice(away, _("🙋 {group}: welcome back!", group=group), send=False, final=True)
     if player.id == view.new_host:
         text = _("👑 {group}: you are now the host, so you can skip, pause and end the game.", group=group)

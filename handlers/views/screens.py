@@ -76,7 +76,7 @@ def _playing(_: Words, view: GameView, player: PlayerView, seat: PublicSeat) -> 
         if seat.present:
             text = paragraphs(f"☠️ {group}", finale.outcome(_, view), finale.standings(_, view))
             yield Screen(player.chat, f"{game.id}:end", text, keep=True)
-    elif seat.status in (Status.JOINING, Status.ACTIVE) and game.short_handed:
+    elif seat.ready and game.short_handed:
         buttons = ((view.claim().button(_("🤖 Add stand-in"), "add"),),)
         text = paragraphs(f"☠️ {group}", notices.short_handed(_))
         yield Screen(

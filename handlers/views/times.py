@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from core.state.options import Options, Pace
+from core.visibility import PublicGame
 from handlers.views.words import Words
 
 MINUTE, HOUR, DAY = 60, 3600, 24 * 3600
@@ -38,7 +39,12 @@ def countdown(_: Words, moment: int) -> str:
     return _time(moment, "r", _("at {time} UTC", time=_utc(moment, "%H:%M:%S")))
 
 
-def deadline(_: Words, moment: int, allowed: int) -> str:
+def deadline(_: Words, game: PublicGame) -> str | None:
+    """That of the phase in progress, if its clock is running."""
+    moment = game.wait.deadline if game.wait and not game.paused_at else None
+    allowed = game.options.seconds_for(game.round.phase) if game.round else None
+    if not (moment and allowed):
+        return None
     if allowed < SHORT_WAIT:
         return _("⏳ Time is up {when}", when=countdown(_, moment))
     within = _time(moment, "r", _("within {duration}", duration=duration(_, allowed)))

@@ -294,12 +294,6 @@ class Turns:
                 key = question_key(view.game.id, current.number, place)
                 yield Screen(self.player.chat, key, text, prompt=True, rings=True, copies=self.player.copies)
 
-    def _deadline(self, phase: PhaseName) -> str | None:
-        game, allowed = self.view.game, self.view.game.options.seconds_for(phase)
-        if game.paused_at or not (allowed and game.wait and game.wait.deadline):
-            return None
-        return times.deadline(self.words, game.wait.deadline, allowed)
-
     def _button(self, label: str, verb: str, argument: object = "") -> Button:
         return self.view.claim(self.own.round.number).button(label, verb, argument)
 
@@ -313,7 +307,7 @@ class Turns:
         return Screen(
             self.player.chat,
             turn_key(view.game.id, current.number, phase),
-            paragraphs(lines(heading, self._deadline(phase)), text),
+            paragraphs(lines(heading, times.deadline(_, view.game)), text),
             buttons,
             rings=not (self.player.played_in_group and view.game.options.pace in LIVE_PACES),
             awaited=me in current.awaited,

@@ -27,8 +27,7 @@ def could_write(game: Game, user: int) -> bool:
 
 def is_prompted(group: Group, user: int) -> bool:
     match = matches.in_progress(group)
-    asked = match.players[user].writing if user in match.players else None
-    return asked is not None and asked.round == match.game.rounds_played + 1 and could_write(match.game, user)
+    return match.writing_now(user) is not None and could_write(match.game, user)
 
 
 def prompt(context: AnyContext) -> None:
