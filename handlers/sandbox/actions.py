@@ -11,7 +11,8 @@ from handlers.sandbox import alone
 from handlers.sandbox.keys import message_at
 from handlers.sandbox.player import Player
 from handlers.sandbox.room import NAMES, WATCHERS, Room
-from infra.simulator.api.messaging import ANSWER_WITHIN, MAX_TEXT
+from infra.simulator.api.content import MAX_TEXT
+from infra.simulator.api.messaging import ANSWER_WITHIN
 from infra.simulator.world.chats import Chat
 
 Json = dict[str, Any]

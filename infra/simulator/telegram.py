@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from infra.simulator.api import deleting, ephemeral, members, messaging, setup
+from infra.simulator.api import deleting, ephemeral, inline, members, messaging, setup
 from infra.simulator.api.errors import ApiError, not_found
 from infra.simulator.api.faults import Fault, Faults
 from infra.simulator.api.limits import LONGEST_FLOOD_WAIT
 from infra.simulator.api.params import Params, number
 from infra.simulator.api.state import State
+from infra.simulator.world.elsewhere import Channel, ChatBetween
 from infra.simulator.world.groups import Group
 from infra.simulator.world.people import Person
 from infra.simulator.world.wire import Json
@@ -43,6 +44,7 @@ METHODS: dict[str, Method] = {
     "editEphemeralMessageReplyMarkup": ephemeral.edit_reply_markup,
     "deleteEphemeralMessage": ephemeral.delete,
     "answerCallbackQuery": messaging.answer_callback_query,
+    "answerInlineQuery": inline.answer_inline_query,
     "getChatAdministrators": members.get_chat_administrators,
     "getChatMember": members.get_chat_member,
     "getFile": messaging.get_file,
@@ -142,6 +144,20 @@ class Telegram(State):
             if add_bot:
                 group.add_bot()
             return group
+
+    def chat_between(self, one: Person, other: Person) -> ChatBetween:
+        """A chat of two people, without the bot."""
+        with self.monitor:
+            chat = ChatBetween(self, one, other)
+            self.chats[chat.id] = chat
+            return chat
+
+    def channel(self, title: str, owner: Person, subscribers: Sequence[Person] = ()) -> Channel:
+        """Only its owner posts, and the bot is not in it."""
+        with self.monitor:
+            channel = Channel(self, title, owner, subscribers)
+            self.chats[channel.id] = channel
+            return channel
 
     def call(self, method: str, params: Params | None = None) -> Reply:
         """One Bot API call. A file is passed as a `params.Upload`."""

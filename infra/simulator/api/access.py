@@ -4,6 +4,7 @@ from infra.simulator.api.errors import ApiError, bad_request, forbidden
 from infra.simulator.api.params import Params, number, text
 from infra.simulator.api.state import State
 from infra.simulator.world.chats import Chat, PrivateChat
+from infra.simulator.world.elsewhere import ChatWithoutBot
 from infra.simulator.world.groups import Group
 from infra.simulator.world.users import User
 
@@ -13,7 +14,8 @@ UPGRADED = "group chat was upgraded to a supergroup chat"
 def named_chat(state: State, params: Params) -> Chat:
     if not text(params, "chat_id"):
         raise bad_request("chat_id is empty")
-    if not (chat := state.chats.get(number(params, "chat_id") or 0)):
+    chat = state.chats.get(number(params, "chat_id") or 0)
+    if not chat or isinstance(chat, ChatWithoutBot):
         raise bad_request("chat not found")
     return chat
 

@@ -1,4 +1,4 @@
-"""Reads a message's content from a call, and changes it. Ordinary and ephemeral messages share this."""
+"""Reads a message's content from a call, and changes it. Every kind of message shares this."""
 
 from dataclasses import replace
 
@@ -11,6 +11,8 @@ from infra.simulator.world.content import Content, Keyboard
 from infra.simulator.world.entities import with_automatic
 from infra.simulator.world.messages import Message
 from infra.simulator.world.wire import utf16_length
+
+MAX_TEXT = 4096
 
 
 def read_content(state: State, params: Params, field: str, limit: int) -> Content:

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from infra.simulator.api.errors import bad_request
-from infra.simulator.world.content import Button, Keyboard
+from infra.simulator.api.params import flag, nested, text
+from infra.simulator.world.content import SHARE_KINDS, Button, Keyboard
 from infra.simulator.world.links import read_link, read_message_link
 
 MAX_DATA_BYTES = 64
@@ -32,6 +33,10 @@ def _button(raw: object, username: str) -> Button:
         if not _leads_somewhere(str(url), username):
             raise bad_request("BUTTON_URL_INVALID")
         return Button(raw["text"], url=str(url), style=style)
+    if (chosen := nested(raw, "switch_inline_query_chosen_chat", dict)) is not None:
+        if not (kinds := tuple(kind for kind in SHARE_KINDS if flag(chosen, f"allow_{kind}_chats"))):
+            raise bad_request("can't parse inline keyboard button: At least one chat type must be allowed")
+        return Button(raw["text"], style=style, share=text(chosen, "query"), share_to=kinds)
     if not (data := raw.get("callback_data")):
         raise bad_request(
             "can't parse inline keyboard button: Text buttons are unallowed in the inline keyboard"

@@ -1,8 +1,14 @@
 """The methods that send, edit and answer."""
 
-from infra.simulator.api import ephemeral
+from infra.simulator.api import ephemeral, inline
 from infra.simulator.api.access import check_edit, check_send, named_chat
-from infra.simulator.api.content import check_inline_keyboard, read_content, replace_keyboard, replace_text
+from infra.simulator.api.content import (
+    MAX_TEXT,
+    check_inline_keyboard,
+    read_content,
+    replace_keyboard,
+    replace_text,
+)
 from infra.simulator.api.errors import QUERY_TOO_OLD, bad_request
 from infra.simulator.api.keyboards import read_keyboard
 from infra.simulator.api.params import Params, Upload, flag, nested, number, text
@@ -13,7 +19,6 @@ from infra.simulator.world.links import read_link
 from infra.simulator.world.messages import Message
 from infra.simulator.world.wire import Json, utf16_length
 
-MAX_TEXT = 4096
 MAX_CAPTION = 1024
 MAX_ANSWER = 200
 MAX_NOTIFIED = 5
@@ -38,18 +43,18 @@ def send_document(state: State, params: Params) -> Json:
     return _send(state, params, caption, _file(state, params, "document"))
 
 
-def edit_message_text(state: State, params: Params) -> Json:
+def edit_message_text(state: State, params: Params) -> Json | bool:
     content = read_content(state, params, "text", MAX_TEXT)
     message = _editable(state, params)
     replace_text(state, message, content)
-    return message.to_json()
+    return True if message.inline_id else message.to_json()
 
 
-def edit_message_reply_markup(state: State, params: Params) -> Json:
+def edit_message_reply_markup(state: State, params: Params) -> Json | bool:
     keyboard = read_keyboard(nested(params, "reply_markup", dict), state.username)
     message = _editable(state, params)
     replace_keyboard(state, message, keyboard)
-    return message.to_json()
+    return True if message.inline_id else message.to_json()
 
 
 def answer_callback_query(state: State, params: Params) -> bool:
@@ -129,6 +134,8 @@ def _reply_to(chat: Chat, params: Params) -> Message | None:
 
 def _editable(state: State, params: Params) -> Message:
     check_inline_keyboard(params)
+    if inline_id := text(params, "inline_message_id"):
+        return inline.named_message(state, inline_id)
     chat = named_chat(state, params)
     check_edit(chat, number(params, "chat_id"))
     if not (message := chat.lookup(number(params, "message_id") or 0)):

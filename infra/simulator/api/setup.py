@@ -29,7 +29,7 @@ def get_me(state: State, params: Params) -> Json:
     return state.bot_json() | {
         "can_join_groups": state.can_join_groups,
         "can_read_all_group_messages": not state.privacy,
-        "supports_inline_queries": False,
+        "supports_inline_queries": state.supports_inline,
     }
 
 
@@ -127,8 +127,12 @@ def set_my_short_description(state: State, params: Params) -> bool:
 
 def set_my_settings(state: State, params: Params) -> bool:
     """With no parameters it changes nothing, and only shows that the server has the method."""
-    if params:
-        raise bad_request("the simulator has no settings to change")
+    if set(params) - {"supports_inline_queries", "inline_query_placeholder"}:
+        raise bad_request("the simulator has no such setting")
+    if "supports_inline_queries" in params:
+        state.supports_inline = flag(params, "supports_inline_queries")
+    if "inline_query_placeholder" in params:
+        state.inline_placeholder = text(params, "inline_query_placeholder")
     return True
 
 

@@ -17,6 +17,8 @@ class Chat(ABC):
         """Everything ever posted, deleted messages and service notices too."""
         self.last_bot: int | None = None
         """The id of the last bot that posted here."""
+        self.inline: dict[str, Message] = {}
+        """The messages posted through the bot's inline mode, by their `inline_id`."""
         self._by_id: dict[tuple[int, int], Message] = {}
 
     @property
@@ -103,6 +105,9 @@ class Chat(ABC):
 
     @property
     def has_bot(self) -> bool:
+        return True
+
+    def may_post(self, user: User) -> bool:
         return True
 
     def next_message_id(self) -> int:

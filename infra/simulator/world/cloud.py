@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from infra.simulator.monitor import Monitor
 from infra.simulator.world.content import Attachment, Tap
+from infra.simulator.world.inline import AnswerCache, InlineQuery
 from infra.simulator.world.updates import Updates
 from infra.simulator.world.users import User
 from infra.simulator.world.wire import Json
@@ -22,10 +23,14 @@ class Cloud:
         """
         self.must_post_first = False
         """Until some bot has posted in a group, a bare command there goes to none."""
+        self.supports_inline = False
+        self.inline_placeholder = ""
         self.monitor = Monitor()
         self.updates = Updates(now)
         self.users: dict[int, User] = {}
         self.taps: dict[str, Tap] = {}
+        self.inline_queries: dict[str, InlineQuery] = {}
+        self.inline_cache = AnswerCache()
         self.files: dict[str, Attachment] = {}
         self.ids = itertools.count(5_000_000_001)  # Past 32 bits, as real ones are.
         self.message_ids = itertools.count(101)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from infra.simulator.world.entities import Entity
 from infra.simulator.world.wire import Json
 
+SHARE_KINDS = ("user", "bot", "group", "channel")
+
 
 @dataclass(frozen=True, slots=True)
 class Button:
@@ -14,6 +16,10 @@ class Button:
     data: str | None = None
     url: str | None = None
     style: str | None = None
+    share: str | None = None
+    """The inline query that it fills in, once the tapper has picked a chat."""
+    share_to: tuple[str, ...] = ()
+    """The kinds of chat that they may pick, of `SHARE_KINDS`."""
 
     @property
     def words(self) -> str:
@@ -22,7 +28,10 @@ class Button:
         return "".join(c for c in kept if c not in "\ufe0f\u200d").strip()
 
     def to_json(self) -> Json:
-        action = {"url": self.url} if self.url else {"callback_data": self.data}
+        action: Json = {"url": self.url} if self.url else {"callback_data": self.data}
+        if self.share is not None:
+            allowed = {f"allow_{kind}_chats": True for kind in self.share_to}
+            action = {"switch_inline_query_chosen_chat": {"query": self.share, **allowed}}
         return {"text": self.label} | action | ({"style": self.style} if self.style else {})
 
 

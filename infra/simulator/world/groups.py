@@ -235,6 +235,9 @@ class Group(Chat):
     def has_bot(self) -> bool:
         return self.bot_status not in ("left", "kicked")
 
+    def may_post(self, user: User) -> bool:
+        return user in self.members or user not in self.gone
+
     def to_json(self) -> Json:
         body = {"id": self.id, "title": self.title, "type": "supergroup" if self.supergroup else "group"}
         return body | {"is_forum": True} if self.forum else body
@@ -254,7 +257,7 @@ class Group(Chat):
             return False
         if not self.cloud.privacy or self.bot_status == "administrator":
             return True
-        if message.reply_to and message.reply_to.from_bot:
+        if message.inline_id or (message.reply_to and message.reply_to.from_bot):
             return True
         command, _, addressee = message.command.partition("@")
         if addressee:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -50,11 +51,19 @@ class Message:
     receiver: User | None = None
     """The one member who sees it, if it is ephemeral. Its `id` is then 0."""
     ephemeral_id: int | None = None
+    inline_id: str | None = None
+    """The bot's only name for it, if someone posted it from an inline query."""
 
     @property
     def chat_id(self) -> int:
         """It keeps the old id when its group is upgraded."""
         return int(self.envelope["chat"]["id"])
+
+    @property
+    def chat_instance(self) -> str:
+        """Names its chat in every tap, and tells nothing of the chat's id."""
+        digest = hashlib.blake2b(str(self.chat_id).encode(), digest_size=8).digest()
+        return str(int.from_bytes(digest, signed=True))
 
     @property
     def from_bot(self) -> bool:

@@ -8,6 +8,7 @@ from infra.simulator.world.cloud import Cloud
 from infra.simulator.world.content import Attachment, Content, Tap
 from infra.simulator.world.entities import Entity, with_automatic
 from infra.simulator.world.groups import Group
+from infra.simulator.world.inline import MAX_QUERY, InlineQuery
 from infra.simulator.world.links import read_link
 from infra.simulator.world.messages import Message
 from infra.simulator.world.users import User
@@ -84,7 +85,7 @@ class Person(User):
         """Taps a callback button. For a link, `follow(message.button(label).url)`."""
         with self.cloud.monitor:
             if (data := message.button(label).data) is None:
-                raise ValueError(f"{label!r} is a link: follow its url")
+                raise ValueError(f"{label!r} is a link or a Share button: follow its url, or ask inline")
             return self.tap_data(message, data)
 
     def tap_data(self, message: Message, data: str) -> Tap:
@@ -96,19 +97,53 @@ class Person(User):
             self.seen = True
             tap = Tap(str(next(cloud.ids)), data, cloud.now(), self.id, message.chat_id)
             cloud.taps[tap.id] = tap
-            if message.inaccessible or message.deleted:
-                under = {**message.ids(), "chat": message.envelope["chat"], "date": 0}
-            else:
-                under = message.to_json()
             query = {
                 "id": tap.id,
                 "from": self.to_json(),
-                "message": under,
-                "chat_instance": str(message.chat_id),
+                **_under(message),
+                "chat_instance": message.chat_instance,
                 "data": data,
             }
             tap.update = cloud.updates.add("callback_query", query, self.id)
             return tap
+
+    def ask_inline(self, chat: Chat, query: str = "") -> InlineQuery:
+        """Types the bot's name and a query in a chat's composer."""
+        cloud = self.cloud
+        if not cloud.supports_inline:
+            raise ValueError("The bot's inline mode is off")
+        self._check_may_post(chat)
+        with cloud.monitor:
+            asked = InlineQuery(str(next(cloud.ids)), query[:MAX_QUERY], cloud.now(), self.id, chat.id)
+            if earlier := cloud.inline_cache.find(asked):
+                asked.copy_answer(earlier)
+                return asked
+            self.seen = True
+            cloud.inline_queries[asked.id] = asked
+            body = {
+                "id": asked.id,
+                "from": self.to_json(),
+                "query": asked.text,
+                "offset": "",
+                "chat_type": "sender" if chat is self.chat else chat.to_json()["type"],
+            }
+            asked.update = cloud.updates.add("inline_query", body, self.id)
+            return asked
+
+    def post_inline(self, query: InlineQuery, index: int = 0) -> Message:
+        """Picks one of the results, which becomes their own message "via" the bot.
+
+        If the bot is in that chat it gets the message, with `via_bot`, whatever its privacy mode.
+        """
+        if query.user_id != self.id:
+            raise ValueError(f"That query is not {self}'s")
+        with self.cloud.monitor:
+            chat, content = self._directory[query.chat_id], query.results[index].content
+            inline_id = f"inline{next(self.cloud.ids)}"
+            message = self._post(chat, content, None, {}, {"via_bot": self.cloud.bot_json()})
+            message.inline_id, chat.inline[inline_id] = inline_id, message
+            self._deliver(chat, message)
+            return message
 
     def start(self, payload: str = "") -> Message:
         """Presses START in the private chat."""
@@ -169,26 +204,38 @@ class Person(User):
     def _send(
         self, chat: Chat, text: str, attachment: Attachment | None, how: How, **fields: object
     ) -> Message:
-        if isinstance(chat, Group) and self in chat.gone and self not in chat.members:
-            raise ValueError(f"{self} is no longer in {chat}")
-        reply_to, disguise = how.get("reply_to"), self._disguise(chat, how)
         with self.cloud.monitor:
-            if chat is self.chat:
-                if self.blocked:
-                    self.unblock_bot()
-                self.started = True
-            message = chat.post(
-                self,
-                _typed(text, how.get("monospace", False)),
-                topic=how.get("topic") or (reply_to.topic if reply_to else None),
-                reply_to=reply_to,
-                attachment=attachment,
-                fields=disguise | fields,
-            )
-            if chat.bot_hears(message):
-                self.seen |= not disguise
-                chat.tell_bot(message)
+            message = self._post(chat, _typed(text, how.get("monospace", False)), attachment, how, fields)
+            self._deliver(chat, message)
             return message
+
+    def _post(
+        self, chat: Chat, content: Content, attachment: Attachment | None, how: How, fields: Json
+    ) -> Message:
+        self._check_may_post(chat)
+        reply_to, disguise = how.get("reply_to"), self._disguise(chat, how)
+        if chat is self.chat:
+            if self.blocked:
+                self.unblock_bot()
+            self.started = True
+        return chat.post(
+            self,
+            content,
+            topic=how.get("topic") or (reply_to.topic if reply_to else None),
+            reply_to=reply_to,
+            attachment=attachment,
+            fields=disguise | fields,
+        )
+
+    def _deliver(self, chat: Chat, message: Message) -> None:
+        if chat.bot_hears(message):
+            self.seen |= "sender_chat" not in message.envelope
+            chat.tell_bot(message)
+
+    def _check_may_post(self, chat: Chat) -> None:
+        if not chat.may_post(self):
+            why = "is no longer in" if isinstance(chat, Group) else "cannot post in"
+            raise ValueError(f"{self} {why} {chat}")
 
     def _disguise(self, chat: Chat, how: How) -> Json:
         if how.get("disguise") == "channel":
@@ -198,6 +245,15 @@ class Person(User):
                 raise ValueError(f"Only an admin can write as the group, and {self} is none in {chat}")
             return {"from": ANONYMOUS_ADMIN, "sender_chat": chat.to_json()}
         return {}
+
+
+def _under(message: Message) -> Json:
+    """What a tap tells of the message that it was under."""
+    if message.inline_id:
+        return {"inline_message_id": message.inline_id}
+    if message.inaccessible or message.deleted:
+        return {"message": {**message.ids(), "chat": message.envelope["chat"], "date": 0}}
+    return {"message": message.to_json()}
 
 
 def _typed(text: str, monospace: bool | str = False) -> Content:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from infra.simulator.world.wire import Json
 
 TAP_LIFETIME = 150
+INLINE_QUERY_LIFETIME = 30
 UPDATE_LIFETIME = 24 * 3600
 MAX_RETRY_DELAY = 60
 QUIET = 60
+_SHORT_LIVED = {"callback_query": TAP_LIFETIME, "inline_query": INLINE_QUERY_LIFETIME}
 
 
 @dataclass(slots=True, eq=False)
@@ -47,7 +49,7 @@ class Updates:
             return None
         self.last_id += 1
         update = {"update_id": self.last_id, kind: payload}
-        lifetime = TAP_LIFETIME if kind == "callback_query" else UPDATE_LIFETIME
+        lifetime = _SHORT_LIVED.get(kind, UPDATE_LIFETIME)
         self._pending.append(Pending(update, (kind, lane), self._now() + lifetime))
         return update
 

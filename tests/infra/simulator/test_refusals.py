@@ -75,7 +75,7 @@ def test_a_button_can_link_to_a_message_in_a_supergroup(send, group):
 
 def test_set_my_settings_came_in_10_5(telegram, call):
     assert telegram.call("setMySettings") == (200, {"ok": True, "result": True})
-    assert call("setMySettings", supports_inline_queries=True).startswith("400")
+    assert call("setMySettings", something_else=True).startswith("400")
     telegram.version = (10, 4)
     assert call("setMySettings") == "404 Not Found: method not found"
 
