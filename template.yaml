@@ -168,7 +168,7 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ContextPath: ., WorkingDirectory: .}
     Properties:
-      Description: Tells a game that time has passed
+      Description: Tells a game or a dilemma that time has passed
       Handler: handlers.lambdas.clock.handler
       Role: !GetAtt ClockRole.Arn
       MemorySize: 512
@@ -187,6 +187,10 @@ Resources:
             Queue: !GetAtt TimerQueue.Arn
             BatchSize: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
+        Sweep: # Sets the daily dilemmas' timers, and makes up for lost ones.
+          Type: Schedule
+          Properties:
+            Schedule: rate(5 minutes)
 
   Registrar:
     Type: AWS::Serverless::Function

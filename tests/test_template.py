@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from handlers.cli.doctor.deployment import ADDRESS_OUTPUT, DEAD_LETTER_OUTPUTS
+from handlers.games.sweep import SWEEP_EVERY
 from infra import aws
 from infra.settings import BotSettings
 from infra.simulator.telegram import TOKEN
@@ -107,7 +108,7 @@ def test_the_allowed_chats_reach_each_function_in_a_form_that_it_reads(name):
 def test_a_queue_outwaits_its_function_and_has_watched_dead_letters_of_its_own_kind(name):
     stack = deployed()
     function = stack[name]["Properties"]
-    (source,) = [event["Properties"] for event in function["Events"].values()]
+    (source,) = [event["Properties"] for event in function["Events"].values() if event["Type"] == "SQS"]
     queue = stack[source["Queue"].removesuffix(".Arn")]["Properties"]
     dead = queue["RedrivePolicy"]["deadLetterTargetArn"].removesuffix(".Arn")
     assert queue["VisibilityTimeout"] >= function["Timeout"]
@@ -124,6 +125,11 @@ def test_a_function_outlasts_calls_to_aws_that_use_up_their_retries(name, calls)
     back_off = sum(2**retry for retry in range(aws.ATTEMPTS - 1))
     slowest_call = aws.ATTEMPTS * (aws.CONNECT_TIMEOUT + aws.READ_TIMEOUT) + back_off
     assert deployed()[name]["Properties"]["Timeout"] > calls * slowest_call
+
+
+def test_the_sweep_runs_as_often_as_its_code_assumes():
+    schedule = deployed()["Clock"]["Properties"]["Events"]["Sweep"]["Properties"]["Schedule"]
+    assert schedule == f"rate({SWEEP_EVERY // 60} minutes)"
 
 
 def test_the_doctor_finds_the_webhooks_address():
@@ -160,8 +166,11 @@ def test_the_errors_alarm_watches_the_metric_that_the_logs_feed():
 
 def test_the_idle_stack_costs_what_the_manual_says_and_under_two_dollars():
     stack = deployed(AlarmEmail="owner@example.com")
-    polled = sum(len(function.get("Events", ())) for function in of_type(stack, "::Function").values())
-    cents = 40 * len(of_type(stack, "::Secret")) + 10 * len(of_type(stack, "::Alarm")) + 33 * polled
+    events = [
+        event for each in of_type(stack, "::Function").values() for event in each.get("Events", {}).values()
+    ]
+    polled, swept = (sum(event["Type"] == kind for event in events) for kind in ("SQS", "Schedule"))
+    cents = 40 * len(of_type(stack, "::Secret")) + 10 * len(of_type(stack, "::Alarm")) + 33 * polled + swept
     assert cents < 200
     assert f"**${cents / 100:.2f}**" in (ROOT / "docs/deploy.md").read_text()
 

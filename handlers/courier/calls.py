@@ -14,7 +14,7 @@ from handlers.views.screen import Screen
 from handlers.views.text import split
 from handlers.views.words import words
 from infra.queue.base import MAX_DELAY
-from infra.telegram.errors import BotRemoved, MessageGone, PersonGone, Rejected, Upgraded
+from infra.telegram.errors import BotRemoved, MessageGone, PersonGone, Rejected, TopicGone, Upgraded
 from infra.telegram.messages import MAX_DELETED, Message, Messenger
 
 log = logging.getLogger(__name__)
@@ -80,7 +80,12 @@ class Reconciler:
         state: ChatLedger,
         screens: Sequence[Screen],
         language: str,
+        *,
+        game_is_on: bool,
     ) -> None:
+        self.given_up: set[str] = set()
+        """The screens outside the game that the bot may not post."""
+        self._game_is_on = game_is_on
         self._messenger, self._now, self._language = messenger, now, language
         self._chat, self._topic, self._state = chat, topic, state
         self._private = isinstance(chat, PrivateChat)
@@ -101,7 +106,10 @@ class Reconciler:
 
     def calls(self) -> Iterator[Call]:
         for part in self._parts:
-            yield from (replace(call, topic=self._topic) for call in self._calls_for(part))
+            if not part.screen.outside_the_game:
+                yield from (replace(call, topic=self._topic) for call in self._calls_for(part))
+            elif part.key not in self.given_up:
+                yield from (self._giving_way(part, call) for call in self._calls_for(part))
         if self._state.retired:
             # What takes their place comes first.
             held = max((part.screen.not_before for part in self._parts), default=0)
@@ -127,14 +135,28 @@ class Reconciler:
         elif screen.final:
             self._forget(part.key)
 
+    def _giving_way(self, part: Part, call: Call) -> Call:
+        if call.urgency is Urgency.WAITING:
+            urgency = Urgency.POLL_COUNT if self._game_is_on else Urgency.TIDYING
+        else:
+            urgency = Urgency.POLL if self._game_is_on else call.urgency
+        drop = call.drop or partial(self.given_up.add, part.key)
+        return replace(call, urgency=urgency, drop=drop, topic=part.screen.topic)
+
     def _forget(self, key: str) -> None:
         del self._state.screens[key]
 
     async def _send(self, part: Part) -> None:
         is_copy = not self._private and part.key in self._state.screens
         message = replace(part.message, silent=is_copy or not part.screen.rings)
+        topic = part.screen.topic if part.screen.outside_the_game else self._topic
         try:
-            message_id = await self._messenger.send(self._chat.id, message, self._topic)
+            message_id = await self._messenger.send(self._chat.id, message, topic)
+        except TopicGone:
+            if not part.screen.outside_the_game or topic is None:
+                raise
+            part.screen = replace(part.screen, topic=None)
+            return
         except Rejected as refusal:
             # Only this screen waits: the chat may well take others.
             log.error("A message was refused, and will be tried again: %s", refusal)

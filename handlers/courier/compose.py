@@ -19,7 +19,8 @@ from infra.telegram.messages import Message, Upload
 
 def compose(uow: UnitOfWork, chat: ChatRecord, ledger: Ledger, item: OutboxMessage) -> list[Message]:
     if isinstance(item, TextMessage):
-        messages, rings = split(item.text, item.buttons, prompt=item.prompt), item.rings
+        parts = split(item.text, item.buttons, prompt=item.prompt)
+        messages, rings = [replace(part, reply_to=item.reply_to) for part in parts], item.rings
     elif not isinstance(chat, Group):
         raise Unreadable("A person's outbox holds only text")
     elif isinstance(item, GameMessage):

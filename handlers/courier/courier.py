@@ -5,16 +5,20 @@ from contextlib import suppress
 from functools import partial
 
 from core.play.clock import alarm
-from handlers.courier import outages
+from handlers.courier import inline, outages
 from handlers.courier.delivery import Delivery
 from handlers.courier.lane import LaneState
-from handlers.games import failures, timers
+from handlers.games import failures, sweep, timers
+from handlers.games.dilemmas import clock as dilemmas
+from handlers.games.dilemmas import in_groups
 from handlers.jobs.run import apologise, run_job
 from handlers.services import Services
-from handlers.storage.keys import Lane
+from handlers.storage.chats import Group
+from handlers.storage.keys import GroupLane, InlineLane, Lane
 from handlers.storage.queue_messages import Wake
 from handlers.storage.record import Unreadable
 from handlers.storage.unit_of_work import transact
+from handlers.views.dilemmas import poll_key
 from infra import logs
 from infra.queue.base import MAX_DELAY, QueueUnavailable, Unprocessable
 from infra.store.base import Conflict, StoreUnavailable
@@ -39,12 +43,16 @@ class Courier:
                 if wake.lane in self._unsaved:
                     self._save(self._unsaved[wake.lane])
                     wake.restarted = True  # A timer that did not find itself in the ledger has stopped.
-                await self._deliver(wake)
+                if isinstance(wake.lane, InlineLane):
+                    await inline.deliver(self._services, self._messenger, wake)
+                else:
+                    await self._deliver(wake)
             except Unreadable as error:
                 raise Unprocessable(str(error)) from None
 
     async def _deliver(self, wake: Wake) -> None:
         if (state := LaneState.load(self._services, wake.lane)) is None:
+            transact(self._services, partial(sweep.note_alarm, lane=wake.lane, due=None))
             return
         delivery = Delivery(state, self._messenger)
         had_unsent_turns = bool(delivery.unsent_turns())
@@ -53,10 +61,11 @@ class Courier:
             return
         try:
             # The timer comes first, so that no failure of Telegram's can leave a game without one.
-            self._set_alarm(state, wake)
+            alarms = self._set_alarms(state, wake)
             checked = outages.check_is_due(state)
             retries = await self._check_telegram(state) if checked else []
             await delivery.run()
+            _note_daily(state, delivery)
             if state.has_invitations_to_draw():
                 state.uow.wakes.add(state.lane)
             sent_at = self._services.now()
@@ -69,20 +78,29 @@ class Courier:
             ]
             if had_unsent_turns or turns_out_at:
                 self._give_time(state, max([sent_at, *turns_out_at]))
-            self._retry_at(state, [*delivery.retries.values(), *retries])
+            retries += delivery.retries.values()
+            self._retry_at(state, retries)
+            if isinstance(state.lane, GroupLane):
+                sweep.note_alarm(state.uow, state.lane, min(alarms + retries) if alarms else None)
         except Exception:
             with suppress(StoreUnavailable):
                 self._save(state)
             raise
         self._save(state)
 
-    def _set_alarm(self, state: LaneState, wake: Wake) -> None:
+    def _set_alarms(self, state: LaneState, wake: Wake) -> list[float]:
+        """Returns when time next changes the game, and the polls."""
         due = alarm(state.game) if state.game else None
         timers.forget_spent(state.ledger, wake, due, state.uow.now)
         if due:
             timers.look_again(
                 self._services, state.ledger, state.lane, min(due, outages.last_check(state) or due)
             )
+        polls_due = dilemmas.alarm(state.uow, state.chat) if isinstance(state.chat, Group) else None
+        # A timer would hop all day to the next daily dilemma. The sweep sets one when that is near.
+        if polls_due and polls_due <= state.uow.now + MAX_DELAY:
+            timers.look_again(self._services, state.ledger, state.lane, polls_due)
+        return list(filter(None, (due, polls_due)))
 
     async def _check_telegram(self, state: LaneState) -> list[float]:
         """Returns when to check again, if it is down."""
@@ -142,3 +160,9 @@ class Courier:
         self._unsaved[state.lane] = state
         state.save()
         del self._unsaved[state.lane]
+
+
+def _note_daily(state: LaneState, delivery: Delivery) -> None:
+    todays = in_groups.stored(state.uow, state.chat).open("daily") if isinstance(state.chat, Group) else None
+    if todays and state.ledger.daily_out_at < todays.opened_at and delivery.is_out(poll_key(todays)):
+        state.ledger.daily_out_at = max(state.uow.services.now(), todays.opened_at)

@@ -9,6 +9,7 @@ from handlers.courier.ephemeral import Ephemerals
 from handlers.courier.forecast import ToCome, to_come
 from handlers.courier.lane import LaneState
 from handlers.courier.pacing import Pacer, Urgency
+from handlers.games.dilemmas import in_groups
 from handlers.games.drawing import screens_of
 from handlers.storage.chats import ChatRecord, Group, Person
 from handlers.storage.keys import Destination, GroupChat
@@ -63,6 +64,7 @@ class Delivery:
             for screen in screens_of(uow, record, ledger):
                 ringing = replace(screen, rings=True) if board_is_late and screen.awaited else screen
                 wanted.setdefault(screen.destination, []).append(ringing)
+            wanted[self._home] += in_groups.screens(uow, record)
         skipped = self._set_aside_unreachable(record) if isinstance(record, Group) else set()
         self._ephemerals = Ephemerals(state, record, messenger) if isinstance(record, Group) else None
         self._chats = {
@@ -74,6 +76,7 @@ class Delivery:
                 ledger.of(chat),
                 wanted.get(chat, ()),
                 self._language(record, chat),
+                game_is_on=state.game is not None,
             )
             for chat in dict.fromkeys([*wanted, *ledger.destinations])
             if chat not in skipped
@@ -112,6 +115,10 @@ class Delivery:
             for chat, reconciler in self._chats.items()
             if reconciler.has_unsent_turn and chat not in self.failures
         ]
+
+    def is_out(self, key: str) -> bool:
+        """Whether that screen is in the lane's own chat, or has been given up."""
+        return key in self._ledger.of(self._home).screens or key in self._chats[self._home].given_up
 
     async def run(self) -> None:
         """Every chat gets its go, even if one raises."""

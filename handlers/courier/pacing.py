@@ -36,6 +36,10 @@ class Urgency(Enum):
     """Deleting a stale ephemeral message."""
     WAITING = GROUP_CALLS_A_MINUTE - 6
     """Updating whom the board waits for."""
+    POLL = GROUP_CALLS_A_MINUTE - 8
+    """Posting or revealing a poll beside a game."""
+    POLL_COUNT = SPARE_IN_PLAY
+    """Updating its number of votes beside a game."""
 
 
 class Pacer:
@@ -46,6 +50,7 @@ class Pacer:
         self._spare = SPARE_IN_PLAY if in_play else SPARE_OTHERWISE
         self._kept = {
             Urgency.EPHEMERAL: 0 if to_come.voting else to_come.boards,
+            Urgency.POLL: to_come.boards + to_come.hands + FEWEST,
             Urgency.SPARE: to_come.boards + to_come.hands,
             # These come one by one, so the next round's hands still find room. Deletions come all at once.
             Urgency.WAITING: 0 if to_come.voting else to_come.boards + to_come.hands,
@@ -54,7 +59,8 @@ class Pacer:
     def free_at(self, chat: Destination, state: ChatLedger, urgency: Urgency) -> float:
         moments = [state.held_until]
         if self._paced:
-            moments.append(state.paid_until - BURST + 1)
+            burst = 1 if urgency in (Urgency.POLL, Urgency.POLL_COUNT) else BURST
+            moments.append(state.paid_until - burst + 1)
         if self._paced and isinstance(chat, GroupChat):
             calls = [call.at for call in self._ledger.calls]
             moments.append(_when_fewer(calls, self._most(urgency)))

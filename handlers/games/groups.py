@@ -23,6 +23,12 @@ def is_over(uow: UnitOfWork, period: Period) -> bool:
     return not (group and group.match and group.match.is_in(period.game, period.step))
 
 
+def is_allowed(uow: UnitOfWork, group: Group) -> bool:
+    """By the bot's owner."""
+    allowed = uow.services.allowed_chats
+    return not allowed or bool(allowed & {group.id, group.chat})
+
+
 def words_of(uow: UnitOfWork, group: Group) -> Words:
     return words(group.settings.language).in_a_group(lambda: uow.identity.current().username)
 

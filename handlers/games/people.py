@@ -3,7 +3,7 @@
 from core import moves
 from handlers.games import groups, matches
 from handlers.storage.chats import Group, Person
-from handlers.storage.keys import PersonLane
+from handlers.storage.keys import GroupLane, PersonLane
 from handlers.storage.match import Player
 from handlers.storage.outbox import TextMessage
 from handlers.storage.repository import unless_unreadable
@@ -25,6 +25,14 @@ def by_id(uow: UnitOfWork, user: int) -> Person:
 def look_up(uow: UnitOfWork, user: int) -> Person:
     """For reading only. Someone whose record is unreadable is a stranger, and holds nobody else up."""
     return uow.people.get_if_readable(PersonLane(user)) or Person(id=user)
+
+
+def may_play_without_a_group(uow: UnitOfWork, person: Person) -> bool:
+    """Where the owner allows only some groups, it takes a game in one of them."""
+    if not uow.services.allowed_chats:
+        return True
+    theirs = (uow.groups.get_if_readable(GroupLane(group)) for group in person.groups)
+    return person.has_played and any(group and groups.is_allowed(uow, group) for group in theirs)
 
 
 def link(uow: UnitOfWork, group: Group, person: Person) -> None:

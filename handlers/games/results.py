@@ -12,7 +12,7 @@ from handlers.games.cards import GameCards
 from handlers.storage.chats import Group
 from handlers.storage.match import Match
 from handlers.storage.repository import unless_unreadable
-from handlers.storage.stats import Dilemma, Seen, Standing, Stats, Taste, Tastes
+from handlers.storage.stats import CloseVote, Seen, Standing, Stats, Taste, Tastes
 from handlers.storage.unit_of_work import UnitOfWork
 
 K = TypeVar("K")
@@ -71,7 +71,7 @@ def _keep_closest(stats: Stats, reveals: Sequence[Reveal], cards: GameCards) -> 
         for_a, for_b = len(reveal.voters("A")), len(reveal.voters("B"))
         if for_a and for_b:
             a, b = ([cards.key(card) for card in side] for side in (reveal.cards("A"), reveal.cards("B")))
-            stats.dilemmas.insert(0, Dilemma(a=a, b=b, for_a=for_a, for_b=for_b))
+            stats.dilemmas.insert(0, CloseVote(a=a, b=b, for_a=for_a, for_b=for_b))
     stats.dilemmas = sorted(stats.dilemmas, key=lambda d: closeness(d.for_a, d.for_b))[:MOST_DILEMMAS]
 
 

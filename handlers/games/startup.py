@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from handlers.games.dilemmas import in_groups
 from handlers.services import Services
 from handlers.storage.chats import Group
 from handlers.storage.identity import Identity
@@ -29,6 +30,8 @@ def resume(services: Services, partitions: Iterable[str]) -> None:
 def _is_unfinished(uow: UnitOfWork, lane: Lane) -> bool:
     chat, ledger = uow.chat_of(lane), uow.ledgers.get(lane) or Ledger()
     if chat is None:
-        return False
-    live = isinstance(chat, Group) and chat.live_match is not None
+        return uow.polls.get(lane) is not None
+    live = isinstance(chat, Group) and bool(
+        chat.live_match or chat.daily or in_groups.stored(uow, chat).polls
+    )
     return live or chat.outbox_number != ledger.cleared or bool(ledger.timers)

@@ -1,4 +1,4 @@
-"""Timers: a delayed message that hops until it is due, and then lets time pass for its group."""
+"""Timers: a delayed message that hops until it is due, and then lets time pass for its lane."""
 
 import logging
 from collections.abc import Callable
@@ -6,8 +6,9 @@ from math import ceil
 from typing import TypeVar
 
 from handlers.games import groups, matches
+from handlers.games.dilemmas import clock as dilemmas
 from handlers.services import Services
-from handlers.storage.keys import GroupLane, Lane
+from handlers.storage.keys import GroupLane, InlineLane, Lane
 from handlers.storage.ledger import Ledger
 from handlers.storage.queue_messages import Timer, Wake
 from handlers.storage.record import Unreadable
@@ -33,19 +34,30 @@ def ring(services: Services, body: str) -> None:
         try:
             if services.now() < timer.due:
                 _hop(services, timer)
-                return
-            if isinstance(lane, GroupLane):
-                transact(services, lambda uow: matches.let_time_pass(uow, groups.by_id(uow, lane.id)))
+            else:
+                let_time_pass(services, lane, timer.due)
         except Unreadable as error:
             raise Unprocessable(str(error)) from None
-        services.queue.send(str(lane), Wake(lane=lane, timer=timer.due).dump())
+
+
+def let_time_pass(services: Services, lane: Lane, due: float) -> None:
+    def in_a_group(uow: UnitOfWork) -> None:
+        group = groups.by_id(uow, lane.id)
+        matches.let_time_pass(uow, group)
+        dilemmas.let_time_pass(uow, group)
+
+    if isinstance(lane, GroupLane):
+        transact(services, in_a_group)
+    elif isinstance(lane, InlineLane):
+        transact(services, lambda uow: dilemmas.let_time_pass_inline(uow, lane))
+    services.queue.send(str(lane), Wake(lane=lane, timer=due).dump())
 
 
 def look_again(services: Services, ledger: Ledger, lane: Lane, when: float) -> None:
     """Make sure that the lane is woken at `when`, or before. However many taps it gets, that is one timer."""
     due = ceil(when * 1000) / 1000  # Any coarser, and a one-second hold would often get a delay of two.
     if not any(services.now() < pending <= due for pending in ledger.timers):
-        _set(services, Timer(lane=lane, due=due))
+        set_timer(services, Timer(lane=lane, due=due))
         ledger.timers.append(due)
 
 
@@ -64,13 +76,13 @@ def transact_from(services: Services, lane: Lane, change: Callable[[UnitOfWork],
         outcome = change(uow)
         if uow.writes():
             for other in sorted(uow.wakes - {lane}, key=str):
-                _set(services, Timer(lane=other, due=services.now() + SECOND_WAKE))
+                set_timer(services, Timer(lane=other, due=services.now() + SECOND_WAKE))
         return outcome
 
     return transact(services, with_timers)
 
 
-def _set(services: Services, timer: Timer) -> None:
+def set_timer(services: Services, timer: Timer) -> None:
     delay = ceil(timer.due - services.now())
     services.queue.send_later(timer.dump(), max(0, min(delay, MAX_DELAY)))
 
@@ -84,4 +96,4 @@ def _hop(services: Services, timer: Timer) -> None:
         if ledger is None or timer.due not in ledger.timers:
             log.debug("A timer is no longer wanted")
             return
-    _set(services, timer.model_copy(update={"hops": timer.hops + 1}))
+    set_timer(services, timer.model_copy(update={"hops": timer.hops + 1}))

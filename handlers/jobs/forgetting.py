@@ -1,4 +1,4 @@
-"""Removes a person's name and figures from each of their groups, and leaves its games playable."""
+"""Removes a person's votes, and their name and figures from each of their groups. Games stay playable."""
 
 import logging
 from functools import partial
@@ -7,6 +7,7 @@ from core import moves
 from core.play import engine
 from core.state.game import Game
 from handlers.games import groups, matches, people
+from handlers.games.dilemmas import votes
 from handlers.games.timers import transact_from
 from handlers.services import Services
 from handlers.storage.chats import Group
@@ -56,8 +57,10 @@ def _job(uow: UnitOfWork, user: int, number: int) -> ForgetJob | None:
 
 def _step(uow: UnitOfWork, user: int, number: int) -> bool:
     """Returns whether there was anything left to do."""
-    if (job := _job(uow, user, number)) is None or not job.groups:
+    if (job := _job(uow, user, number)) is None:
         return False
+    if not job.groups:
+        return votes.forget_some(uow, user)
     try:
         if not _forget_in(uow, groups.by_id(uow, job.groups[0]), user):
             return True

@@ -1,10 +1,11 @@
-"""Lambda entry point for the queue of timers."""
+"""Lambda entry point for the queue of timers, and for the schedule of the sweep."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from handlers.games.sweep import sweep
 from handlers.games.timers import ring
 from handlers.lambdas import batches, wiring
 from handlers.services import Services
@@ -26,6 +27,9 @@ class ClockFunction:
     services: Services
 
     def __call__(self, event: Mapping[str, Any], context: object = None) -> dict[str, Any]:
+        if "Records" not in event:
+            sweep(self.services)
+            return {}
         return batches.report([message for message in batches.messages(event) if not self._finish(message)])
 
     def _finish(self, message: batches.QueueMessage) -> bool:

@@ -11,7 +11,7 @@ from botocore.exceptions import ClientError
 from handlers.games.startup import introduce
 from handlers.lambdas import wiring
 from handlers.lambdas.custom_resource import DeployFailure, Event, Resource
-from handlers.views.profile import profiles
+from handlers.views.profile import INLINE_PLACEHOLDER, profiles
 from infra.settings import ApiSettings, LambdaSettings, is_token
 from infra.telegram.client import TelegramClient
 from infra.telegram.errors import BadToken, SlowDown, TelegramFailure, TryAgain
@@ -51,6 +51,8 @@ def _register(properties: Properties) -> Resource:
     async def register(telegram: TelegramClient) -> str:
         bot = await telegram.me()
         await telegram.publish(profiles())
+        if not bot.works_inline:
+            await telegram.switch_inline_on(INLINE_PLACEHOLDER)
         introduce(services, bot.id, bot.username)
         # Last, so that updates find the bot ready and a failed deploy takes nothing from a running one.
         await telegram.set_webhook(properties["Url"], webhook_secret)

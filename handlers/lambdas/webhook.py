@@ -16,7 +16,8 @@ from handlers.services import Services
 from handlers.updates.receive import receive
 from infra.queue.retries import OUTAGES
 from infra.settings import WebhookSettings
-from infra.telegram.messages import MAX_ANSWER, Answer, DirectReply
+from infra.telegram import wire
+from infra.telegram.messages import MAX_ANSWER, DirectReply, InlineAnswer, Response
 from infra.telegram.plain import cut
 
 log = logging.getLogger(__name__)
@@ -71,18 +72,21 @@ def _body(event: Mapping[str, Any]) -> bytes:
     return base64.b64decode(body) if event.get("isBase64Encoded") else body.encode()
 
 
-def _response(status: HTTPStatus, answer: Answer | DirectReply | None = None) -> dict[str, Any]:
+def _response(status: HTTPStatus, answer: Response | None = None) -> dict[str, Any]:
     if answer is None:
         return {"statusCode": status.value, "body": ""}
     return {
         "statusCode": status.value,
         "headers": {"content-type": "application/json"},
-        "body": json.dumps({name: value for name, value in _as_call(answer).items() if value}),
+        "body": json.dumps({name: value for name, value in _as_call(answer).items() if value is not None}),
     }
 
 
-def _as_call(answer: Answer | DirectReply) -> dict[str, Any]:
+def _as_call(answer: Response) -> dict[str, Any]:
     """Telegram makes the one call that a response carries, and never tells its result."""
+    if isinstance(answer, InlineAnswer):
+        method, parameters = wire.inline_answer(answer)
+        return {"method": method, **parameters}
     if isinstance(answer, DirectReply):
         return {
             "method": "sendMessage",
@@ -93,7 +97,7 @@ def _as_call(answer: Answer | DirectReply) -> dict[str, Any]:
     return {
         "method": "answerCallbackQuery",
         "callback_query_id": answer.query_id,
-        "text": answer.text and cut(answer.text, MAX_ANSWER),
+        "text": cut(answer.text, MAX_ANSWER) if answer.text else None,
         "url": answer.url,
-        "show_alert": answer.alert,
+        "show_alert": answer.alert or None,
     }

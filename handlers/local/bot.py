@@ -1,4 +1,4 @@
-"""The loops of a running bot: updates, timers and purging."""
+"""The loops of a running bot: updates, timers, the sweep and purging."""
 
 import asyncio
 import logging
@@ -8,12 +8,13 @@ from functools import partial
 from typing import Any, TypeVar
 
 from handlers.games.startup import introduce, resume
+from handlers.games.sweep import SWEEP_EVERY, sweep
 from handlers.local.polling import Poller
 from handlers.local.time import SkippableClock
 from handlers.local.trouble import Outage
 from handlers.services import Services
 from handlers.updates.receive import receive
-from handlers.views.profile import profiles
+from handlers.views.profile import INLINE_PLACEHOLDER, profiles
 from infra.queue.local import DEAD_LETTERS, LONGEST_BACK_OFF, LocalQueue
 from infra.queue.retries import OUTAGES, back_off
 from infra.store.sqlite import SqliteStore
@@ -44,9 +45,9 @@ class LocalBot:
         """The greeting is logged once it is clear that no other copy is polling."""
         await self._patiently(partial(introduce, self.services, me.id, me.username))
         await self._patiently(self._resume)
-        self._in_background(self._publish())
+        self._in_background(self._publish(me))
         poller = Poller(self.telegram, self.clock, partial(log.info, greeting))
-        loops = (self._take_updates(poller), self.queue.keep_time(), self._purge())
+        loops = (self._take_updates(poller), self.queue.keep_time(), self._sweep(), self._purge())
         self._loops = [asyncio.create_task(loop) for loop in loops]
 
     async def failure(self) -> None:
@@ -83,11 +84,18 @@ class LocalBot:
     def _resume(self) -> None:
         resume(self.services, [name for name in self.store.partitions() if name != DEAD_LETTERS])
 
-    async def _publish(self) -> None:
+    async def _publish(self, me: Identity) -> None:
         try:
+            if not me.works_inline:
+                await self.telegram.switch_inline_on(INLINE_PLACEHOLDER)
             await self.telegram.publish(profiles())
         except TelegramFailure as failure:
             log.warning("The command menus were not updated (%s); the next start tries again.", failure)
+
+    async def _sweep(self) -> None:
+        while True:
+            await self._patiently(partial(sweep, self.services))
+            await self.clock.sleep(SWEEP_EVERY)
 
     async def _purge(self) -> None:
         while True:

@@ -10,6 +10,7 @@ from core.state.game import Game
 from handlers.storage import upgrades
 from handlers.storage.keys import Destination, GroupChat, GroupLane, Lane, Partition, PersonLane, PrivateChat
 from handlers.storage.match import Match
+from handlers.storage.polls import Daily
 from handlers.storage.record import DAY, WITH_ITS_GROUP, Lifetime, Record, Since
 from handlers.storage.requests import Spot
 from handlers.storage.settings import GroupSettings
@@ -88,6 +89,10 @@ class Group(ChatRecord):
     """The last set of files that was sent together with /deck."""
     last_export: tuple[int, float] | None = None
     """The deck's version, and when it was asked for."""
+
+    daily: Daily | None = None
+    last_poll_at: float = 0
+    """It spares the courier a read in a group that has none."""
 
     match: Match | None = None
     """The one in progress, or else the last. It is in this record so that a tap is one read and one write."""

@@ -25,6 +25,16 @@ class PersonLane:
 
 
 @dataclass(frozen=True)
+class InlineLane:
+    """The inline messages of one chat, which the bot need not be in. The id is a digest of its instance."""
+
+    id: int
+
+    def __str__(self) -> str:
+        return f"i{self.id}"
+
+
+@dataclass(frozen=True)
 class BotPartition:
     """What belongs to the whole bot."""
 
@@ -45,17 +55,38 @@ class PollPartition:
         return f"votes#{self.name}"
 
 
-Lane = GroupLane | PersonLane
-"""A lane has one courier at a time, and its records share a partition of the store."""
-Partition = Lane | BotPartition | PollPartition
+@dataclass(frozen=True)
+class VoterPartition:
+    """What one person's votes on single dilemmas leave behind. They need never have pressed START."""
 
-LANE_NAME = r"^[gp]-?[0-9]{1,16}$"
+    id: int
+
+    def __str__(self) -> str:
+        return f"voter#{self.id}"
+
+
+@dataclass(frozen=True)
+class AlarmsPartition:
+    """Every lane that is waiting for a time to come."""
+
+    id: int = 0
+
+    def __str__(self) -> str:
+        return "alarms"
+
+
+Lane = GroupLane | PersonLane | InlineLane
+"""A lane has one courier at a time, and its records share a partition of the store."""
+Partition = Lane | BotPartition | PollPartition | VoterPartition | AlarmsPartition
+
+LANE_NAME = r"^[gpi]-?[0-9]{1,16}$"
 
 
 def lane_named(name: str) -> Lane | None:
     if not re.fullmatch(LANE_NAME, name):
         return None
-    return GroupLane(int(name[1:])) if name[0] == "g" else PersonLane(int(name[1:]))
+    kinds: dict[str, type[Lane]] = {"g": GroupLane, "p": PersonLane, "i": InlineLane}
+    return kinds[name[0]](int(name[1:]))
 
 
 @dataclass(frozen=True)

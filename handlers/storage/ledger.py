@@ -77,6 +77,10 @@ class Ledger(Record):
     """By outbox number: the failures of what is given up after a few."""
     audiences: dict[str, tuple[int, int]] = Field(default_factory=dict)
     """For the latest rounds, the audience's votes for A and for B, so that they are counted once."""
+    daily_out_at: float = 0
+    """When the latest daily dilemma was posted, or given up because the bot may not post."""
+    inline: dict[str, str] = Field(default_factory=dict)
+    """By poll: a digest of what its inline message shows."""
     host_told: bool = False
     telegram_down: bool = False
 

@@ -26,6 +26,7 @@ class TextMessage(Model):
     asker: int | None = None
     replaces: tuple[int, int] | None = None
     """The chat and id of a message to edit instead."""
+    reply_to: int | None = None
     about: list[int] = Field(default_factory=list)
     """The people whom it names."""
     essential: bool = False

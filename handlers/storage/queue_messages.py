@@ -1,12 +1,12 @@
 """Queue messages. Each says only "look at this lane", so a stale or doubled one does no harm."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from handlers.services import Services
 from handlers.storage.deploys import parse_during_deploys
-from handlers.storage.keys import LANE_NAME, Lane, lane_named
+from handlers.storage.keys import LANE_NAME, InlineLane, Lane, lane_named
 from handlers.storage.record import Unreadable, Versioned
 from infra.queue.base import Unprocessable
 
@@ -17,13 +17,23 @@ def _lane(value: object) -> Lane:
     raise ValueError("not a lane")
 
 
+LaneName = Annotated[
+    Lane,
+    PlainValidator(_lane),
+    PlainSerializer(str),
+    WithJsonSchema({"type": "string", "pattern": LANE_NAME}),
+]
+
+
 class LaneMessage(Versioned):
-    lane: Annotated[
-        Lane,
-        PlainValidator(_lane),
-        PlainSerializer(str),
-        WithJsonSchema({"type": "string", "pattern": LANE_NAME}),
-    ]
+    format: Literal[1, 2] = 2
+
+    lane: LaneName
+
+    def dump(self) -> str:
+        """Only an inline lane needs format 2. The rest stay readable to older code during a deploy."""
+        written = 2 if isinstance(self.lane, InlineLane) else 1
+        return self.model_copy(update={"format": written}).model_dump_json()
 
     @classmethod
     def receive(cls, services: Services, body: str) -> Self:

@@ -127,8 +127,14 @@ class Repository(Generic[R, *Ids]):
         return [record for record in found if record]
 
     def count(self, record: R, partition: Partition) -> int:
-        """How many stored records are the same as this one. The store counts, so none is fetched."""
-        return self._tracker.services.store.count(str(partition), record.dump())
+        """How many records are the same as this one. The store counts, so only unsaved ones are fetched."""
+        body, tracker = record.dump(), self._tracker
+        total = tracker.services.store.count(str(partition), body)
+        for place, change in tracker.changes.items():
+            if place[0] == str(partition):
+                stored = tracker.item(place)
+                total += (change.body() == body) - (stored is not None and stored.body == body)
+        return total
 
     def put(self, record: R, partition: Partition, *ids: *Ids) -> None:
         """Write without looking first, for a record that the version of its chat's record guards."""

@@ -38,7 +38,7 @@ class Standing(Model):
     points: int = 0
 
 
-class Dilemma(Model):
+class CloseVote(Model):
     a: list[CardKey]
     b: list[CardKey]
     for_a: int
@@ -51,4 +51,4 @@ class Stats(Record):
 
     games: int = 0
     people: dict[int, Standing] = Field(default_factory=dict)
-    dilemmas: list[Dilemma] = Field(default_factory=list)
+    dilemmas: list[CloseVote] = Field(default_factory=list)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from handlers.services import Services
+from handlers.storage.alarms import Alarm
 from handlers.storage.chats import Admins, ChatRecord, Group, NextGame, Person
-from handlers.storage.crowd import CrowdVote
+from handlers.storage.crowd import CrowdVote, PairCount, VotedIn, Voter
 from handlers.storage.decks import (
     AddedCards,
     CardKey,
@@ -20,6 +21,7 @@ from handlers.storage.identity import IdentityRepository
 from handlers.storage.keys import GroupLane, Lane, lane_named
 from handlers.storage.ledger import Ledger
 from handlers.storage.outbox import OutboxRepository, StagedFile
+from handlers.storage.polls import Met, Polls
 from handlers.storage.questions import Questions
 from handlers.storage.queue_messages import Wake
 from handlers.storage.record import Since
@@ -53,12 +55,19 @@ class UnitOfWork:
         self.next_games: Repository[NextGame] = Repository(NextGame, tracker)
         self.outbox = OutboxRepository(tracker, self.wakes)
         self.ledgers: Repository[Ledger] = Repository(Ledger, tracker)
+        self.alarms: Repository[Alarm, Lane] = Repository(Alarm, tracker)
         self.deferred: Repository[DeferredRequest, int] = Repository(DeferredRequest, tracker)
 
         self.finished_games: Repository[FinishedGame, GameId] = Repository(FinishedGame, tracker)
         self.finished_rounds: Repository[FinishedRound, GameId, int] = Repository(FinishedRound, tracker)
         self.questions: Repository[Questions, GameId, int] = Repository(Questions, tracker)
+
+        self.polls: Repository[Polls] = Repository(Polls, tracker)
+        self.met: Repository[Met] = Repository(Met, tracker)
         self.crowd_votes: Repository[CrowdVote, str] = Repository(CrowdVote, tracker)
+        self.voted_in: Repository[VotedIn, Lane, str] = Repository(VotedIn, tracker)
+        self.voters: Repository[Voter] = Repository(Voter, tracker)
+        self.pair_counts: Repository[PairCount, int, int] = Repository(PairCount, tracker)
 
         self.deck_pages: Repository[DeckPage, int] = Repository(DeckPage, tracker)
         self.snapshot_pages: Repository[SnapshotPage, GameId, int] = Repository(SnapshotPage, tracker)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from pydantic import ValidationError
@@ -22,11 +22,38 @@ _AFTER_A_COMMAND = "!?.,:;…-–—=)"
 _LANGUAGE = re.compile(r"[A-Za-z-]{2,12}")
 
 
-def parse_update(raw: Mapping[str, Any], now: float) -> Request | None:
+class InlineQuery(NamedTuple):
+    """A keystroke after `@bot`."""
+
+    update: int
+    sender: Sender
+    query: str
+    text: str
+    in_a_channel: bool
+
+
+class InlineTap(NamedTuple):
+    """A tap under an inline message, whose chat is known only by an opaque name."""
+
+    update: int
+    sender: Sender
+    query: str
+    data: str
+    message: str
+    chat: str
+
+
+def parse_update(raw: Mapping[str, Any], now: float) -> Request | InlineQuery | InlineTap | None:
     try:
         update = Update.model_validate(raw)
     except ValidationError:
         return None
+    if typing := update.inline_query:
+        text, in_a_channel = tidy_lines(typing.query), typing.chat_type == "channel"
+        return InlineQuery(update.update_id, _sender(typing.sender), one_line(typing.id), text, in_a_channel)
+    if (tap := update.callback_query) and tap.inline_message_id:
+        query, message, chat = map(one_line, (tap.id, tap.inline_message_id, tap.chat_instance))
+        return InlineTap(update.update_id, _sender(tap.sender), query, tap.data, message, chat)
     if update.callback_query:
         return _tap(update.update_id, update.callback_query)
     if update.message:
@@ -99,7 +126,7 @@ def _message(update: int, message: Message, now: float) -> Request | None:
     if bots := [member for member in message.new_chat_members if member.is_bot]:
         return Event(what="member joined", sender=_sender(bots[0]), **common)
     anonymous = message.sender_chat is not None or user.id in DISGUISES
-    if user.is_bot and not anonymous:
+    if (user.is_bot and not anonymous) or message.via_bot:  # What is posted inline was not said to us.
         return None
     as_the_group = message.sender_chat is not None and message.sender_chat.id == origin.chat
     sender = _sender(user, anonymous=anonymous, anonymous_admin=as_the_group and not origin.private)

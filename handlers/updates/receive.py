@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from core.refusals import RulesRefusal
@@ -14,22 +15,22 @@ from handlers.storage.deploys import DeployUnderWay
 from handlers.storage.keys import GroupLane, Lane, PersonLane
 from handlers.storage.outbox import AdminsJob, MembersJob
 from handlers.storage.record import Unreadable
-from handlers.storage.requests import Command, Event, Request, Tap, Text
+from handlers.storage.requests import BaseRequest, Command, Event, Request, Tap, Text
 from handlers.storage.unit_of_work import UnitOfWork, transact
 from handlers.updates import double_taps
 from handlers.updates.actions import turns
 from handlers.updates.context import AnyContext, BotRefusal, Checked, MustWait, RequestContext
-from handlers.updates.parse import parse_update
+from handlers.updates.parse import InlineQuery, InlineTap, parse_update
 from handlers.views import reasons
 from handlers.views.words import words
 from infra import logs
 from infra.queue.retries import OUTAGES
-from infra.telegram.messages import Answer, DirectReply
+from infra.telegram.messages import Answer, DirectReply, Response
 
 log = logging.getLogger(__name__)
 
 
-def receive(services: Services, update: Mapping[str, Any]) -> Answer | DirectReply | None:
+def receive(services: Services, update: Mapping[str, Any]) -> Response | None:
     """Raises only what a retry can mend, since one failing message blocks its chat for a day."""
     request = None
     with logs.context():
@@ -37,12 +38,15 @@ def receive(services: Services, update: Mapping[str, Any]) -> Answer | DirectRep
             if (request := parse_update(update, services.now())) is None:
                 return None
             logs.note(update=request.update)
-            answer = transact(services, lambda uow: _once(uow, request))
+            if isinstance(request, InlineQuery | InlineTap):
+                from handlers.updates import inline  # A turn's tap needs none of this.
+
+                return transact(services, partial(inline.answer, request=request))
+            answer = transact(services, partial(_once, request=request))
         except DeployUnderWay as error:
             # Each new process would wait afresh, so a message's own age has the last word.
-            if not (
-                request and request.sent_at and services.now() - request.sent_at > services.deploy_overlap
-            ):
+            sent_at = request.sent_at if isinstance(request, BaseRequest) else None
+            if not (sent_at and services.now() - sent_at > services.deploy_overlap):
                 raise
             log.error("Refused an update: %s", error)
         except OUTAGES:
@@ -162,14 +166,16 @@ def _may_be_the_couriers(request: Request) -> bool:
     )
 
 
-def _apology(services: Services, request: Request) -> Answer | DirectReply | None:
+def _apology(services: Services, request: Request | InlineQuery | InlineTap) -> Answer | DirectReply | None:
     """It needs none of the chat's records, since they may be what failed."""
     from handlers.updates.routes import is_ours
 
     _ = words(request.sender.language)
     text = _("Something went wrong on my side. Please try again later.")
-    if isinstance(request, Tap):
+    if isinstance(request, Tap | InlineTap):
         return Answer(request.query, text)
+    if isinstance(request, InlineQuery):
+        return None
     bot = ""
     with suppress(Unreadable):
         bot = UnitOfWork(services).identity.current().username

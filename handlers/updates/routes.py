@@ -5,12 +5,14 @@ from functools import partial
 from typing import Generic, assert_never
 
 from core.refusals import Reason, RulesRefusal
-from handlers.buttons import add_to_group, private_chat
+from handlers.buttons import private_chat
 from handlers.storage.requests import Command, Event, Tap, Text
 from handlers.updates import deferring
 from handlers.updates.actions import (
     adding,
+    alone,
     control,
+    daily,
     deck,
     importing,
     information,
@@ -19,6 +21,7 @@ from handlers.updates.actions import (
     menu,
     personal,
     playing,
+    poison,
     questions,
     settings,
     typed_text,
@@ -35,6 +38,7 @@ from handlers.updates.context import (
     TapContext,
     TextContext,
 )
+from handlers.views.dilemmas import ways_to_play
 from infra.telegram.messages import Button
 
 
@@ -74,6 +78,8 @@ COMMANDS: dict[str, Route[Command]] = {
     "new": Route(in_group=lobby.new_game),
     "join": Route(in_group=lobby.join),
     "nextgame": Route(in_group=lobby.next_game),
+    "poison": Route(poison.ask, alone.ask),
+    "daily": Route(in_group=daily.show),
     "leave": game_command(lobby.leave),
     "startgame": game_command(lobby.start),
     "hand": Route(playing.resend_turn, personal.resend_turns),
@@ -135,6 +141,11 @@ BUTTONS: dict[str, Route[Tap]] = {
     "undo": Route(in_group=deck.undo_removal),
     "unadd": Route(in_group=adding.take_back),
     "export": Route(in_group=deck.export),
+    "pick": Route(in_group=poison.vote),
+    "reveal": Route(in_group=poison.reveal),
+    "another": Route(in_group=poison.another),
+    "daily": Route(in_group=daily.choose),
+    "alone": Route(in_private=alone.choose),
     "birthday": Route(in_private=personal.choose_birthday),
     "language": Route(in_private=personal.choose_language),
     "forget": Route(in_private=personal.forget),
@@ -199,8 +210,8 @@ def _text(context: TextContext) -> None:
 def _point_elsewhere(context: CommandContext) -> None:
     _ = context.words
     if context.private:
-        button = Button(_("➕ Add me to a group"), url=add_to_group(context.bot))
-        context.reply(_("That works in a group."), ((button,),))
+        text = _("That works in a group. On your own, you can play one dilemma after another.")
+        context.reply(text, ways_to_play(_, context.bot))
     else:
         button = Button(_("📲 Open the private chat"), url=private_chat(context.bot))
         context.reply(_("Send me that in private."), ((button,),))

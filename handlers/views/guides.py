@@ -14,7 +14,7 @@ from handlers.views.words import Words
 
 
 def welcome(_: Words) -> str:
-    return paragraphs("☠️ <b>Pick Your Poison</b>", pitch(_))
+    return paragraphs("☠️ <b>Pick Your Poison</b>", pitch(_), _("No time for a game? /poison asks just one."))
 
 
 def rules(_: Words, in_play: Options | None) -> str:
@@ -73,6 +73,11 @@ def privacy(_: Words) -> str:
             "<b>Games:</b> cards, votes and questions go 7 days after the game ends. "
             "A group's last game stays until its next one, for /score. "
             "The audience's votes are kept for 7 days, with no name or id."
+        ),
+        _(
+            "<b>Single dilemmas:</b> a vote is kept with your id and first name for two weeks at most. "
+            "Which ones you have met, and how often you sided with the majority, go 180 days after the last. "
+            "/forgetme removes both. The totals for the whole bot name nobody, and stay."
         ),
         _("<b>Groups:</b> title, settings, own cards and stats go 30 days after I am removed."),
         _(

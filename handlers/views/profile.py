@@ -5,6 +5,7 @@ from infra.telegram.messages import Profile
 
 GROUP_COMMANDS = {
     "newgame": later("Open a lobby, or show the board again"),
+    "poison": later("One dilemma, right now"),
     "join": later("Take a seat"),
     "leave": later("Leave the game"),
     "startgame": later("Start the game"),
@@ -18,6 +19,7 @@ GROUP_COMMANDS = {
     "kick": later("Remove a player"),
     "endgame": later("End the game"),
     "settings": later("Pace, decks, house rules and language"),
+    "daily": later("A dilemma every day"),
     "addcard": later("Add a card to the group's own deck"),
     "deck": later("Browse, import and export the group's cards"),
     "stats": later("Leaderboard and closest dilemmas"),
@@ -27,6 +29,7 @@ GROUP_COMMANDS = {
 
 PRIVATE_COMMANDS = {
     "start": later("What this game is"),
+    "poison": GROUP_COMMANDS["poison"],
     "hand": later("Send my turn again"),
     **{name: GROUP_COMMANDS[name] for name in ("ask", "answer", "leave")},
     "birthday": later("The most recent birthday judges first"),
@@ -34,8 +37,11 @@ PRIVATE_COMMANDS = {
     "stats": later("My record"),
     **{name: GROUP_COMMANDS[name] for name in ("rules", "help")},
     "privacy": later("What is kept about me"),
-    "forgetme": later("Remove my name, birthday and stats"),
+    "forgetme": later("Remove my name, birthday, stats and votes"),
 }
+
+INLINE_PLACEHOLDER = "this or that"
+"""Telegram has one for all languages."""
 
 _ANYWHERE = GROUP_COMMANDS | PRIVATE_COMMANDS
 MORE_GROUP_COMMANDS = {

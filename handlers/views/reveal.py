@@ -14,10 +14,6 @@ from handlers.views.text import expandable, lines, paragraphs
 from handlers.views.words import Words
 from infra.telegram.messages import Keyboard
 
-BAR = 5
-"""The most squares in a side's bar, which leaves room on its line for a name or two."""
-SQUARES: dict[Side, str] = {"A": "🟦", "B": "🟩"}
-
 
 def reveal_key(game: str, number: int) -> str:
     return f"{game}:{number}:reveal"
@@ -65,8 +61,7 @@ def _side(_: Words, view: GameView, reveal: Reveal, side: Side) -> str:
     voters = reveal.voters(side)
     if not voters:
         return lines(view.side(side, reveal.cards(side)), _("▫️ Nobody"))
-    most = max(len(reveal.voters("A")), len(reveal.voters("B")), BAR)
-    bar = f"{SQUARES[side] * max(1, round(len(voters) * BAR / most))} <b>{len(voters)}</b>"
+    bar = voting.bar(side, len(voters), most=max(len(reveal.voters("A")), len(reveal.voters("B"))))
     names = ", ".join(
         view.names(seat)
         + ("\u00a0(🔥×2)" if reveal.votes[seat].doubled else "\u00a0⚖️" if seat == reveal.judge else "")

@@ -34,5 +34,8 @@ class Screen:
     copies: int = 0
     """Sent anew whenever this rises."""
     copy_asked_by: int = 0
+    outside_the_game: bool = False
+    """It gives way to a game's messages, goes to its own `topic`, and is given up if the bot may not post."""
+    topic: int | None = None
     revision: int = 0
     """Tells a screen that changed and changed back from one that never did, in case of a crash between."""

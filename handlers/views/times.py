@@ -39,6 +39,11 @@ def countdown(_: Words, moment: int) -> str:
     return _time(moment, "r", _("at {time} UTC", time=_utc(moment, "%H:%M:%S")))
 
 
+def day_and_time(moment: int) -> str:
+    """Reads like "Tue, 09:00"."""
+    return _time(moment, "wt", _utc(moment, "%Y-%m-%d %H:%M UTC"))
+
+
 def deadline(_: Words, game: PublicGame) -> str | None:
     """That of the phase in progress, if its clock is running."""
     moment = game.wait.deadline if game.wait and not game.paused_at else None

@@ -4,11 +4,20 @@ from collections.abc import Sequence
 
 from core.model import CardId
 from core.state.game import is_stand_in
+from core.state.round import Side
 from handlers.buttons import Claim
 from handlers.views.game_view import GameView
 from handlers.views.text import lines, typed
 from handlers.views.words import Words
 from infra.telegram.messages import Button, Keyboard
+
+BAR = 5
+"""The most squares in a side's bar, which leaves room on its line for a name or two."""
+SQUARES: dict[Side, str] = {"A": "🟦", "B": "🟩"}
+
+
+def bar(side: Side, votes: int, most: int) -> str:
+    return f"{SQUARES[side] * max(1, round(votes * BAR / max(most, BAR)))} <b>{votes}</b>"
 
 
 def dilemma(_: Words, view: GameView, a: Sequence[CardId], b: Sequence[CardId]) -> str:

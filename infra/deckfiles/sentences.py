@@ -37,6 +37,7 @@ _OPENS_B = re.compile(rf"{_LABEL_B}|or\s", re.IGNORECASE)
 # Where there are several "or"s, one may stand out as the hinge.
 _CLEAREST = (r"(?i)\sor\s+(?=would\syou)", r"\sOR\s", r"[,?]\s+[oO]r\s", r"(?i)\sor[,:]?\s", r"\sឬ(?:ក៏)?")
 _SEPARATOR = re.compile(r"\s?\|+\s?|\s(?:vs\.?|versus|//?|~|::|<-?>|[-=]>|[→↔🆚])\s|;(?=\S)", re.IGNORECASE)
+_BAR = re.compile(r"\|")
 # A hinge is where an entry splits. One that nearly every entry has once makes a list of pairs.
 _HINGES = (_BEFORE_B, _SEPARATOR, _OR)
 # These are as likely inside one card, or are "or" in a language whose grammar the bot does not know.
@@ -80,6 +81,12 @@ def split_sentences(found: Found, title: Entry | None) -> None:
         found.offer(split, whole, found.entries).exact = True
     _split(found, openings, hinge if sure else None, mark if sure or labelled else quoted("or"))
     _drop_labels(found)
+
+
+def two_sides(text: str) -> list[str]:
+    """The two sides of one typed dilemma, in its own words. Empty unless it is clear where they part."""
+    label = _LABEL_A.match(text) and _label(text)
+    return _halves(text, label or _QUESTION.match(text), _BAR, Found())
 
 
 def is_wrapped(text: str, below: Sequence[str]) -> bool:

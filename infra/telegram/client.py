@@ -32,11 +32,13 @@ from infra.telegram.messages import (
     MAX_CAPTION,
     MAX_TEXT,
     Answer,
-    DirectReply,
+    InlineAnswer,
+    Keyboard,
     Membership,
     Message,
     Profile,
     Receiver,
+    Response,
 )
 from infra.telegram.plain import cut, plain_text
 from infra.telegram.transport import READ_TIMEOUT, OwnError, TelegramRefusal, Transport
@@ -57,6 +59,7 @@ class Identity:
     id: int
     username: str
     can_join_groups: bool
+    works_inline: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +111,7 @@ class TelegramClient:
                 "reply_markup": markup,
                 "message_thread_id": topic,
                 "disable_notification": message.silent or None,
+                "reply_parameters": _reply(message),
             }
             if message.upload is None:
                 sent = await self._bot.send_message(chat, text, link_preview_options=_NO_PREVIEW, **common)
@@ -131,6 +135,10 @@ class TelegramClient:
 
         with suppress(_AlreadySo):
             await self._as_html_or_plain(attempt, chat, message)
+
+    async def edit_inline(self, inline_message: str, text: str | None, buttons: Keyboard) -> None:
+        with suppress(_AlreadySo):
+            await self._request(wire.edit_inline(inline_message, text, buttons))
 
     async def remove(self, chat: int, message_ids: Sequence[int], instead: str) -> None:
         if len(message_ids) > 1:
@@ -166,13 +174,16 @@ class TelegramClient:
         except TelegramFailure as failure:
             log.warning("A tap went unanswered: %s", failure)
 
-    async def respond(self, response: Answer | DirectReply) -> None:
+    async def respond(self, response: Response) -> None:
         """What a webhook's response would do. It never raises."""
         if isinstance(response, Answer):
             await self.answer(response)
             return
         try:
-            await self.send(response.chat, Message(html.escape(response.text)), response.topic)
+            if isinstance(response, InlineAnswer):
+                await self._request(wire.inline_answer(response))
+            else:
+                await self.send(response.chat, Message(html.escape(response.text)), response.topic)
         except TelegramFailure as failure:
             log.warning("A reply was not sent: %s", failure)
 
@@ -199,6 +210,17 @@ class TelegramClient:
             return "method not found" not in str(refusal).lower()
         return True
 
+    async def switch_inline_on(self, placeholder: str) -> None:
+        """Before Bot API 10.5 only BotFather can. The rest of the bot works without it."""
+        try:
+            await self._call(
+                self._unparsed(
+                    "setMySettings", supports_inline_queries=True, inline_query_placeholder=placeholder
+                )
+            )
+        except Rejected as refusal:
+            log.warning("Inline mode is off (%s). Send /setinline to @BotFather to switch it on.", refusal)
+
     async def is_up(self) -> bool:
         try:
             await self._call(self._bot.get_me(connect_timeout=PROMPTLY, read_timeout=PROMPTLY))
@@ -217,7 +239,12 @@ class TelegramClient:
 
     async def me(self) -> Identity:
         bot = await self._call(self._bot.get_me())
-        return Identity(bot.id, bot.username or "", can_join_groups=bot.can_join_groups is not False)
+        return Identity(
+            bot.id,
+            bot.username or "",
+            can_join_groups=bot.can_join_groups is not False,
+            works_inline=bool(bot.supports_inline_queries),
+        )
 
     async def webhook_info(self) -> WebhookInfo:
         info = await self._call(self._bot.get_webhook_info())
@@ -266,7 +293,7 @@ class TelegramClient:
         """
         return await self._bot.do_api_request(method, parameters, read_timeout=READ_TIMEOUT + wait)
 
-    async def _request(self, request: wire.Request, chat: int) -> Any:
+    async def _request(self, request: wire.Request, chat: int | None = None) -> Any:
         method, parameters = request
         return await self._call(self._unparsed(method, **parameters), chat)
 
@@ -299,6 +326,12 @@ class TelegramClient:
 
     def _without_token(self, text: str) -> str:
         return logs.redact(text).replace(self._secret, "<token>")
+
+
+def _reply(message: Message) -> telegram.ReplyParameters | None:
+    if message.reply_to is None:
+        return None
+    return telegram.ReplyParameters(message.reply_to, allow_sending_without_reply=True)
 
 
 def _keyboard(message: Message) -> telegram.InlineKeyboardMarkup | None:

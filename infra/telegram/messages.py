@@ -12,7 +12,7 @@ MAX_DELETED = 100
 MAX_EPHEMERAL_EDIT = 1024
 GROUP_CALLS_A_MINUTE = 20
 CALLS_A_SECOND = 30
-ALLOWED_UPDATES = ("message", "callback_query", "my_chat_member")
+ALLOWED_UPDATES = ("message", "callback_query", "my_chat_member", "inline_query")
 
 Membership = Literal["admin", "member", "gone"]
 Style = Literal["primary", "success", "danger"]
@@ -25,6 +25,8 @@ class Button:
     data: str | None = None
     url: str | None = None
     style: Style | None = None
+    share: str | None = None
+    """Lets them pick a chat, and types the bot's name and this there."""
 
 
 Keyboard = tuple[tuple[Button, ...], ...]
@@ -45,6 +47,7 @@ class Message:
     prompt: bool = False
     """Opens the reply box: for the people it mentions in a group, and always in private."""
     upload: Upload | None = None
+    reply_to: int | None = field(default=None, repr=False)
     silent: bool = field(default=False, repr=False)
     """It is how the message arrives, and no part of what it shows."""
 
@@ -77,6 +80,28 @@ class DirectReply:
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """One result of an inline query: how it is listed, and the message that picking it posts."""
+
+    title: str
+    description: str
+    message: Message
+
+
+@dataclass(frozen=True, slots=True)
+class InlineAnswer:
+    query_id: str
+    offers: Sequence[Offer]
+    hint: str | None
+    """Plain. It is a button above the list, which opens the private chat with `payload`."""
+    payload: str
+
+
+Response = Answer | DirectReply | InlineAnswer
+"""The one call that an update can be answered with."""
+
+
+@dataclass(frozen=True, slots=True)
 class Profile:
     """What Telegram shows of the bot in one language. Commands map a name to its description."""
 
@@ -96,6 +121,9 @@ class Messenger(Protocol):
 
     async def edit(self, chat: int, message_id: int, message: Message) -> None:
         """A message that is already so counts as edited."""
+
+    async def edit_inline(self, inline_message: str, text: str | None, buttons: Keyboard) -> None:
+        """With no text, only the buttons change."""
 
     async def remove(self, chat: int, message_ids: Sequence[int], instead: str) -> None:
         """Deletes them in one call. One that is too old for that loses its buttons, and says `instead`."""

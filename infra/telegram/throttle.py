@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 
-from infra.telegram.messages import CALLS_A_SECOND, Answer, Membership, Message, Messenger, Receiver
+from infra.telegram.messages import CALLS_A_SECOND, Answer, Keyboard, Membership, Message, Messenger, Receiver
 
 
 class Throttled:
@@ -36,6 +36,10 @@ class Throttled:
     async def edit(self, chat: int, message_id: int, message: Message) -> None:
         async with self._ticket():
             await self._messenger.edit(chat, message_id, message)
+
+    async def edit_inline(self, inline_message: str, text: str | None, buttons: Keyboard) -> None:
+        async with self._ticket():
+            await self._messenger.edit_inline(inline_message, text, buttons)
 
     async def remove(self, chat: int, message_ids: Sequence[int], instead: str) -> None:
         async with self._ticket():

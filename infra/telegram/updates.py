@@ -81,6 +81,7 @@ class Message(Quoted):
     has_media: object = Field(None, validation_alias=AliasChoices(*MEDIA))
     reply_to_message: Quoted | None = None
     forward_origin: object = None
+    via_bot: object = None
     new_chat_members: list[User] = Field(default_factory=list)
     left_chat_member: User | None = None
     migrate_to_chat_id: Id | None = None
@@ -91,7 +92,16 @@ class CallbackQuery(Incoming):
     id: str = Field(max_length=128)
     sender: User = Field(alias="from")
     message: Quoted | None = None
+    inline_message_id: str = Field("", max_length=128)
+    chat_instance: str = ""
     data: str = ""
+
+
+class InlineQuery(Incoming):
+    id: str = Field(max_length=128)
+    sender: User = Field(alias="from")
+    query: str = Field("", max_length=1024)
+    chat_type: str = ""
 
 
 class Member(Incoming):
@@ -114,4 +124,5 @@ class Update(Incoming):
     update_id: Id
     message: Message | None = None
     callback_query: CallbackQuery | None = None
+    inline_query: InlineQuery | None = None
     my_chat_member: MemberUpdate | None = None

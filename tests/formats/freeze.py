@@ -87,6 +87,24 @@ def moments(party):
     world.settle()
     yield "finished"
 
+    party.tap(host, "A", party.say(host, "/poison"))
+    party.tap(host, "Reveal")
+    party.tap(zed, "B", party.say(admin, "/poison Lick a bus or hug a cactus"))
+    panel = party.say(admin, "/daily")
+    for label in ("13:00", "Europe"):
+        party.tap(admin, label, panel)
+    party.tap(admin, panel.buttons[2].label, panel)
+    party.tap(host, "17+", party.tell(host, "/poison"))
+    party.tap(host, "A", host.chat.last)
+    party.tell(host, "/poison")
+    posted = party.post_inline(admin, party.chat)
+    for person in party.people[:3]:
+        party.tap(person, "A", posted)
+    yield "dilemmas"
+    world.wait(world.stored(party.chat).daily.next_at - world.time)
+    party.tap(host, "A", party.chat.last)
+    yield "daily"
+
     world.telegram.version = 10, 0
     world.services.cache.clear()
     party.start("3 untimed").tap(party.judge, "My cards")
@@ -125,7 +143,7 @@ def snapshot(party):
         "buttons": [
             {"chat": chat.id, "label": button.words, "data": button.data}
             for chat in chats
-            for button in dict.fromkeys(button for message in chat.bot_messages for button in message.buttons)
+            for button in dict.fromkeys(button for message in chat.messages for button in message.buttons)
             if button.data
         ],
     }

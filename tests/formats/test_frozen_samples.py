@@ -14,12 +14,14 @@ from handlers import buttons
 from handlers.storage.chats import Group, Person
 from handlers.storage.ledger import Ledger
 from handlers.storage.outbox import EphemeralMessage, Job, OutboxEntry, OutboxMessage
+from handlers.storage.queue_messages import Timer, Wake
 from handlers.storage.record import Record
 from handlers.storage.requests import DeferredRequest
 from handlers.updates import routes
 from handlers.updates.actions import turns
 from handlers.updates.deferring import TAKE_UP
 from handlers.updates.receive import receive
+from handlers.views import inline
 from infra.store.base import Write
 from infra.store.dynamo import DynamoStore
 from infra.store.sqlite import SqliteStore
@@ -138,14 +140,14 @@ def test_the_next_samples_will_hold_every_record_outbox_entry_and_button(world):
 
     assert set(map(kind_of, items)) == set(kinds(Record))
     assert entries == {*get_args(OutboxMessage), EphemeralMessage, *get_args(Job)}
-    assert verbs == {*routes.BUTTONS, *turns.BUTTONS, TAKE_UP}
+    assert verbs == {*routes.BUTTONS, *turns.BUTTONS, TAKE_UP, inline.VERB}
 
 
 @every_sample
 def test_every_record_and_queue_message_opens_whole(path):
     for kind, body in bodies_in(load(path)):
         opened, stored = json.loads(kind.parse(body).dump()), json.loads(body)
-        assert opened["format"] == kind.current_format()
+        assert opened["format"] == (stored["format"] if kind in (Wake, Timer) else kind.current_format())
         assert holds(as_format_1(kind, opened) if stored["format"] == 1 else opened, stored), kind
 
 

@@ -25,7 +25,7 @@ def test_a_start_link_alone_seats_nobody(world, party):
     stranger.follow(link)
     world.settle()
 
-    assert stranger.chat.last.labels == ["Add me to a group"]
+    assert stranger.chat.last.labels == ["Play now", "Add me to a group"]
     assert not party.game.seat(stranger.id)
 
 

@@ -237,7 +237,7 @@ def test_what_is_not_for_the_bot_gets_silence_in_the_group_and_a_hint_in_private
 
 
 def test_a_command_in_the_wrong_chat_points_to_the_right_one(party):
-    assert party.tell(party.host, "/newgame").labels == ["Add me to a group"]
+    assert party.tell(party.host, "/newgame").labels == ["Play now", "Add me to a group"]
     assert party.say(party.host, "/forgetme").labels == ["Open the private chat"]
     assert "/help" in party.say(party.host, "/weather@PoisonBot").text
 
@@ -295,7 +295,7 @@ def test_a_channels_command_is_used_once_and_only_in_its_own_game(party):
 
 def test_the_add_to_group_link_gets_one_welcome_whether_or_not_the_bot_was_there(world):
     party = Party(world, add_bot=False)
-    link = party.host.chat.last.buttons[0].url
+    link = party.host.chat.last.button("Add me to a group").url
     for welcomes in (1, 2):
         party.host.follow(link, party.chat)
         world.wait(60)

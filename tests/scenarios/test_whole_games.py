@@ -105,9 +105,9 @@ def test_a_slow_game_on_lambda_survives_a_lost_timer_and_a_doubled_one(make_worl
     assert party.game.round.wait.deadline == world.time + 12 * hour
 
     world.queue.timers.clear()
-    world.wait(13 * hour)
+    world.wait(12 * hour - 1)
     assert party.step == "1h"
-    party.say(party.admin, "/score")
+    world.wait(1)
     assert party.step == "1v"
 
     world.wait(12 * hour)

@@ -94,6 +94,19 @@ class Party:
         assert tap.answered
         return tap
 
+    def offers(self, person, chat, text=""):
+        """Types the bot's name and the text there."""
+        self.world.telegram.supports_inline = True
+        query = person.ask_inline(chat, text)
+        self.world.settle()
+        assert query.answered
+        return query
+
+    def post_inline(self, person, chat, text=""):
+        posted = person.post_inline(self.offers(person, chat, text))
+        self.look()
+        return posted
+
     def double_tap(self, person, label, message=None):
         """The second half lands on whatever is there 300 ms later. Gives both taps, or None for a miss."""
         message = message or self.chat.find(button=label)

@@ -61,6 +61,9 @@ class LambdaWorld(World):
         self.calls_read = len(self.aws.calls)
         return bool(woken or rung)
 
+    def sweep(self):
+        ClockFunction(self.services)({"source": "aws.events", "detail-type": "Scheduled Event"})
+
     def ring(self, body):
         attributes = {"ApproximateReceiveCount": "1"}
         record = {"messageId": uuid.uuid4().hex, "receiptHandle": "r", "body": body, "attributes": attributes}

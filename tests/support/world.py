@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import random
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ from datetime import UTC, datetime
 from handlers.courier.courier import Courier
 from handlers.games import groups
 from handlers.games.startup import introduce
+from handlers.games.sweep import LOOKS_AHEAD, SWEEP_EVERY, next_alarm, sweep
 from handlers.games.timers import ring
 from handlers.services import Services
 from handlers.storage.unit_of_work import UnitOfWork
@@ -134,12 +136,24 @@ class World:
         assert self.errors_expected or not self.errors.logged, self.errors.logged
 
     def wait(self, seconds):
-        """Let time pass, with each timer firing when it is due."""
+        """Let time pass, with each timer firing when it is due, and each sweep that has something to do."""
         end = self.time + seconds
         self.settle()
         while self.time < end:
-            self.time = min([end, *(due for due, _ in self.queue.timers)])
+            sweep_at = self.next_sweep(end)
+            self.time = min([end, sweep_at, *(due for due, _ in self.queue.timers)])
+            if self.time == sweep_at:
+                self.sweep()
             self.settle()
+
+    def next_sweep(self, end):
+        after = self.time
+        if end // SWEEP_EVERY > after // SWEEP_EVERY:
+            after = max(after, min(end, (next_alarm(self.services) or math.inf) - LOOKS_AHEAD - 1))
+        return (after // SWEEP_EVERY + 1) * SWEEP_EVERY
+
+    def sweep(self):
+        sweep(self.services)
 
     def stored(self, chat):
         """The group's record, as it is stored."""

@@ -47,6 +47,13 @@ def check_identity(bot: Identity) -> Iterator[Finding]:
         yield Finding("The bot may join groups.")
     else:
         yield Finding("The bot may not join groups.", "Send /setjoingroups to @BotFather and choose Enable.")
+    if bot.works_inline:
+        yield Finding("Inline mode is on.")
+    else:
+        yield Finding(
+            "Inline mode is off, so dilemmas cannot be shared. /setinline at @BotFather switches it on. "
+            "From Bot API 10.5, `make deploy` and `make run` do that."
+        )
 
 
 def check_server(*, is_recent: bool) -> Finding:

@@ -16,8 +16,7 @@ UPGRADE_NOTICE_LAG = 5
 def admit(context: AnyContext) -> bool:
     """Note the group as it now is. False if the owner does not allow it."""
     _, uow, group = context.words, context.uow, context.group
-    allowed = uow.services.allowed_chats
-    if allowed and not allowed & {group.id, group.chat}:
+    if not groups.is_allowed(uow, group):
         text = _(
             "Sorry, this bot is private. Its owner can allow this group by its id: {id}",
             id=f"<code>{group.chat}</code>",

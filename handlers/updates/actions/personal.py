@@ -5,12 +5,13 @@ import re
 from core.birthday import DAYS_IN_MONTH, Birthday
 from core.refusals import Reason, RulesRefusal
 from core.state.game import Status
-from handlers.buttons import NO_GAME, Claim, add_to_group
+from handlers.buttons import NO_GAME, Claim
 from handlers.games import groups, matches, people
 from handlers.storage.chats import Group
+from handlers.storage.keys import VoterPartition
 from handlers.storage.outbox import ForgetJob
 from handlers.storage.repository import unless_unreadable
-from handlers.updates.actions import menu, writing
+from handlers.updates.actions import alone, menu, writing
 from handlers.updates.actions.playing import send_turn_again
 from handlers.updates.choosing import require_belonging
 from handlers.updates.context import (
@@ -23,11 +24,11 @@ from handlers.updates.context import (
     number,
 )
 from handlers.updates.dates import read_birthday
-from handlers.views import guides, personal, reasons
+from handlers.views import dilemmas, guides, personal, reasons
 from handlers.views.names import group_title
 from handlers.views.text import lines
 from handlers.views.words import languages
-from infra.telegram.messages import Button, Message
+from infra.telegram.messages import Message
 
 
 def start(context: CommandContext) -> None:
@@ -54,14 +55,14 @@ def start(context: CommandContext) -> None:
         menu.show(context)
     elif payload == writing.PAYLOAD:
         writing.arrive_from_the_group(context)
+    elif payload == alone.PAYLOAD:
+        alone.play(context)
     elif payload == "nextgame":
         context.reply(_("🔔 Now I can write to you, and tell you when the next game opens."))
     elif payload == MENU_PAYLOAD:  # A link that the first release gave.
         context.reply(_("Now I can write to you. Tap Menu in your group again."))
     else:
-        context.reply(
-            guides.welcome(_), ((Button(_("➕ Add me to a group"), url=add_to_group(context.bot)),),)
-        )
+        context.reply(guides.welcome(_), dilemmas.ways_to_play(_, context.bot))
 
 
 def _take_seat(context: AnyContext, group: Group, game_id: str) -> str:
@@ -176,6 +177,7 @@ def forget(context: TapContext) -> None:
     )
     context.show(Message(_("🗑 Removing your name, birthday and stats…")))
     context.uow.outbox.add(person, job)
+    context.uow.voters.delete(VoterPartition(person.id))
     person.birthday, person.groups, person.joining = None, [], {}
     person.chosen_language = person.telegram_language = ""
     person.has_played, person.forgotten = False, True

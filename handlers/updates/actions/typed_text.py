@@ -8,7 +8,7 @@ from handlers.storage.match import Match
 from handlers.storage.outbox import TextMessage
 from handlers.storage.requests import Tap
 from handlers.updates import deferring, quotes
-from handlers.updates.actions import lobby, playing, questions, turns, writing
+from handlers.updates.actions import alone, lobby, playing, questions, turns, writing
 from handlers.updates.context import Action, BotRefusal, CommandContext, TextContext, as_command
 from handlers.updates.labels import as_label, looks_like_a_move, may_tell_a_vote
 from handlers.views.board import board_key
@@ -79,7 +79,9 @@ def in_private(context: TextContext) -> CommandContext | None:
         return asked_for
     if prompted := [group for group in groups if writing.is_prompted(group, context.user)]:
         return _written_card(context, prompted, open_turns)
-    if not _came_too_late(context, groups) and not _offered_to_send(context, groups, open_turns):
+    if _came_too_late(context, groups) or _offered_to_send(context, groups, open_turns):
+        return None
+    if not alone.typed_answer(context):
         raise BotRefusal(_("We play with buttons. /hand shows your turn, and /help the rest."))
     return None
 

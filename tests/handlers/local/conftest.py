@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from handlers.games.sweep import SWEEP_EVERY
 from handlers.local.bot import PURGE_EVERY
 from handlers.local.runtime import running
 from handlers.local.time import SkippableClock
@@ -18,7 +19,7 @@ class HeldClock(SkippableClock):
         self._pauses = asyncio.Queue()
 
     async def sleep(self, seconds):
-        if seconds != PURGE_EVERY:
+        if seconds not in (PURGE_EVERY, SWEEP_EVERY):
             self._pauses.put_nowait(seconds)
         await super().sleep(seconds)
 

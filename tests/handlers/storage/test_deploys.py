@@ -75,7 +75,7 @@ def test_a_message_does_not_hold_up_its_chat_for_longer_because_each_retry_meets
 
 
 def test_a_queue_message_of_a_newer_format_is_retried_and_then_refused(world):
-    body = Wake(lane="g-1", format=2).dump()
+    body = json.dumps({"format": Wake.current_format() + 1, "lane": "g-1"})
     with pytest.raises(DeployUnderWay):
         world.run(world.courier.deliver(body))
     world.time += world.services.deploy_overlap

@@ -1,0 +1,1 @@
+"""Dilemmas without a game: in a group, every day, inline and alone."""

@@ -1,0 +1,99 @@
+"""/poison in private: one message serves dilemma after dilemma."""
+
+from core.decks import pairs
+from core.refusals import Reason, RulesRefusal
+from core.state.round import Side
+from handlers.games import people
+from handlers.games.dilemmas import totals
+from handlers.storage.crowd import Voter
+from handlers.storage.keys import VoterPartition
+from handlers.storage.polls import Result
+from handlers.updates.actions.poison import own_words, side_named
+from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext, TextContext, number
+from handlers.updates.labels import as_label
+from handlers.views import alone
+from infra.telegram.messages import Message
+
+PAYLOAD = "poison"
+"""What /start is given by the hint above the inline results."""
+MOST_MESSAGES = 5
+RECORD_EVERY = 5
+"""Answers that had a majority to be compared with."""
+
+
+def ask(context: CommandContext) -> None:
+    if not context.request.text:
+        play(context)
+        return
+    _voter(context)
+    dilemma = own_words(context)
+    context.show(alone.their_own(context.words, dilemma, query=" | ".join(dilemma.words)))
+
+
+def play(context: AnyContext) -> None:
+    context.show(_next(context, _voter(context)))
+
+
+def choose(context: TapContext) -> None:
+    voter = _voter(context)
+    match context.request.argument.split("."):
+        case [""]:  # Play now. The welcome above it stays.
+            message = _next(context, voter)
+            context.reply(message.text, message.buttons)
+        case ["cards"]:
+            context.show(alone.which_cards(context.words))
+        case ["family" | "adult" as kind]:
+            voter.adult = kind == "adult"
+            play(context)
+        case [pair, "next"]:
+            _expect(context, voter, number(pair), answered=True)
+            del voter.showing[number(pair)]
+            play(context)
+        case [pair, choice]:
+            _expect(context, voter, number(pair), answered=False)
+            _answer(context, voter, number(pair), side_named(choice))
+        case _:
+            raise RulesRefusal(Reason.UNKNOWN_BUTTON)
+
+
+def typed_answer(context: TextContext) -> bool:
+    """Returns whether the text is "A" or "B", for the latest dilemma."""
+    if (label := as_label(context.request.text)) not in ("a", "b"):
+        return False
+    showing = context.uow.voters.edit(VoterPartition(context.user)).showing
+    if not showing or showing[latest := list(showing)[-1]]:
+        return False
+    _answer(context, _voter(context), latest, side_named(label.upper()))
+    return True
+
+
+def _voter(context: AnyContext) -> Voter:
+    if not people.may_play_without_a_group(context.uow, context.person):
+        raise BotRefusal(context.words("This bot is private. Join a game in its owner's group first."))
+    return context.uow.voters.edit(VoterPartition(context.user))
+
+
+def _expect(context: TapContext, voter: Voter, pair: int, *, answered: bool) -> None:
+    if voter.showing.get(pair) is not answered:
+        raise BotRefusal(context.words("That one has closed. /poison asks another."))
+
+
+def _next(context: AnyContext, voter: Voter) -> Message:
+    if voter.adult is None:
+        return alone.which_cards(context.words)
+    pair, voter.met_alone = pairs.draw(voter.met_alone, context.uow.services.entropy(), adult=voter.adult)
+    voter.showing.pop(pair.number, None)
+    voter.showing = dict([*voter.showing.items(), (pair.number, False)][-MOST_MESSAGES:])
+    return alone.asked(context.words, pair.number)
+
+
+def _answer(context: AnyContext, voter: Voter, pair: int, side: Side) -> None:
+    voter.showing[pair] = True
+    before = totals.of(context.uow, pair)
+    is_new = totals.add(context.uow, context.user, pair, side)
+    others, record = sum(before.values()), None
+    if is_new and others > 1 and before["A"] != before["B"]:
+        voter.compared, voter.agreed = voter.compared + 1, voter.agreed + (2 * before[side] > others)
+        record = None if voter.compared % RECORD_EVERY else (voter.agreed, voter.compared)
+    result = Result(votes=before | {side: before[side] + is_new})
+    context.show(alone.answered(context.words, pair, side, result, record, context.bot, counted=is_new))
