@@ -1,6 +1,7 @@
 """What the page can ask for. Each action is a request's body, and does its own work."""
 
 import contextlib
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -23,6 +24,8 @@ LONGEST_SKIP = 7 * 24 * 3600
 class Controls:
     room: Room
     skip: Callable[[float], object]
+    next_daily: Callable[[], float | None]
+    """When the group's next daily dilemma is due."""
 
 
 class _ByPlayer(BaseModel):
@@ -36,7 +39,12 @@ class _InChat(_ByPlayer):
     chat: int
 
     def place(self, room: Room) -> Chat:
-        return {chat.id: chat for chat in (room.group, self.actor(room).person.chat)}[self.chat]
+        return {chat.id: chat for chat in room.chats_of(self.actor(room))}[self.chat]
+
+    def place_to_post(self, room: Room) -> Chat:
+        if not (chat := self.place(room)).may_post(self.actor(room).person):
+            raise KeyError(self.chat)
+        return chat
 
 
 class File(BaseModel):
@@ -51,7 +59,7 @@ class Say(_InChat):
     file: File | None = None
 
     async def run(self, controls: Controls) -> Json:
-        person, chat = self.actor(controls.room).person, self.place(controls.room)
+        person, chat = self.actor(controls.room).person, self.place_to_post(controls.room)
         reply_to = chat.lookup(self.reply_to) if self.reply_to else None
         if self.file:
             person.send_document(chat, self.file.name, self.file.content, self.text, reply_to=reply_to)
@@ -78,6 +86,40 @@ class Tap(_InChat):
         if tap.url:
             return _open(room, player, tap.url)
         return {"toast": tap.text, "alert": tap.alert}
+
+
+class AskInline(_InChat):
+    do: Literal["ask"]
+    query: str = Field(max_length=MAX_TEXT)
+
+    async def run(self, controls: Controls) -> Json:
+        room, telegram = controls.room, controls.room.telegram
+        if not telegram.supports_inline:
+            return {"toast": "The bot’s inline mode is off."}
+        query = self.actor(room).person.ask_inline(self.place_to_post(room), self.query)
+        with contextlib.suppress(TimeoutError):
+            await telegram.monitor.until(lambda: query.answered, ANSWER_WITHIN)
+        if not query.answered:
+            return {"toast": "The bot did not answer this query."}
+        link = f"https://t.me/{telegram.username}?start={query.start_parameter}"
+        return {
+            "id": query.id,
+            "button": {"label": query.button, "url": link} if query.button else None,
+            "results": [{"title": each.title, "description": each.description} for each in query.results],
+        }
+
+
+class PostInline(_ByPlayer):
+    do: Literal["post"]
+    query: str
+    index: int = Field(ge=0)
+
+    async def run(self, controls: Controls) -> Json:
+        person, query = self.actor(controls.room).person, controls.room.telegram.inline_queries[self.query]
+        if query.user_id != person.id or self.index >= len(query.results):
+            raise KeyError(self.query)
+        person.post_inline(query, self.index)
+        return {}
 
 
 class OpenLink(_ByPlayer):
@@ -166,9 +208,23 @@ class SkipTime(BaseModel):
         return {}
 
 
+class SkipToDaily(BaseModel):
+    do: Literal["daily"]
+
+    async def run(self, controls: Controls) -> Json:
+        room = controls.room
+        if (due := controls.next_daily()) is None:
+            return {"toast": "No daily dilemma is set. Send /daily in the group, as Ana."}
+        with room.telegram.monitor:
+            controls.skip(max(math.ceil(due - room.telegram.now()), 0))
+        return {"toast": "Time for the daily dilemma…", "show": {"chat": room.group.id}}
+
+
 Action = (
     Say
     | Tap
+    | AskInline
+    | PostInline
     | OpenLink
     | PressStart
     | SetLanguage
@@ -177,5 +233,6 @@ Action = (
     | AddWatchers
     | PlayAlone
     | SkipTime
+    | SkipToDaily
 )
 ACTION: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="do")])

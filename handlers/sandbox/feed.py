@@ -10,7 +10,9 @@ from handlers.sandbox.keys import key_of, message_at, place_of
 from handlers.sandbox.player import Player
 from handlers.sandbox.room import NAMES, WATCHERS, Room
 from infra.simulator.world.chats import Chat
+from infra.simulator.world.elsewhere import ChatWithoutBot
 from infra.simulator.world.entities import Entity
+from infra.simulator.world.groups import Group
 from infra.simulator.world.messages import Message
 
 Json = dict[str, Any]
@@ -38,7 +40,12 @@ class Feed:
         gone = [{"chat": m.chat_id, "id": key_of(m)} for m in self._edits_sent if m not in shown]
         state = {
             "bot": room.telegram.name,
-            "group": {"id": room.group.id, "title": room.group.title},
+            "username": room.telegram.username,
+            "group": _shared(room.group, "group", room.group.title),
+            "elsewhere": [
+                _shared(room.couple, "user", " & ".join(member.name for member in room.couple.members)),
+                _shared(room.channel, "channel", room.channel.title),
+            ],
             "players": [_player(player) for player in room.people],
             "more": {"players": bool(room.yet_to_come(NAMES)), "watchers": bool(room.yet_to_come(WATCHERS))},
             "hint": asdict(hint),
@@ -59,11 +66,23 @@ def _shown(room: Room, hint: Hint) -> dict[Message, int]:
     lobby = room.lobby
     needed: dict[Chat, Message | None] = {room.group: lobby.message if lobby else game.board_in(room.group)}
     needed |= {player.person.chat: player.turn for player in room.people}
+    needed |= {room.couple: None, room.channel: None}
     shown: dict[Message, int] = {}
     for chat, message in needed.items():
         hinted = message_at(chat, hint.message) if hint.message and hint.chat == chat.id else None
         shown |= {each: each.edits for each in (message, hinted, *chat.messages[-KEPT:]) if each}
     return shown | {each: each.edits for each in room.group.ephemeral if not each.deleted}
+
+
+def _shared(chat: Group | ChatWithoutBot, kind: str, title: str) -> Json:
+    """`kind` is what a Share button calls such a chat."""
+    return {
+        "id": chat.id,
+        "kind": kind,
+        "title": title,
+        "members": [member.id for member in chat.members],
+        "posters": [member.id for member in chat.members if chat.may_post(member)],
+    }
 
 
 def _player(player: Player) -> Json:
@@ -90,13 +109,14 @@ def _message(message: Message) -> Json:
         "rang": message.rings,
         "at": message.at,
         "sender": message.sender.id if message.sender else None,
+        "via": message.inline_id is not None,
         "edited": message.edits > 0,
         "text": rich_text(message.text, message.entities),
         "buttons": [[asdict(button) for button in row] for row in message.keyboard],
         "prompt": message.force_reply,
         "mentions": [entity.user for entity in message.entities if entity.user],
         "summary": _summary(message),
-        "quote": quoted and _summary(quoted),
+        "quote": quoted and {"id": key_of(quoted), "summary": _summary(quoted)},
         "file": file and {"id": file.id, "kind": file.kind, "name": file.name, "size": len(file.content)},
     }
 

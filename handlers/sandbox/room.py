@@ -1,4 +1,4 @@
-"""The sandbox's one group and the people in it."""
+"""The sandbox's group, the people in it, and two chats that the bot is not in."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ from handlers.sandbox import game
 from handlers.sandbox.game import Lobby
 from handlers.sandbox.player import Player
 from infra.simulator.telegram import Telegram
+from infra.simulator.world.chats import Chat
 from infra.simulator.world.links import read_link, read_message_link
 
 NAMES = (
@@ -27,11 +28,13 @@ class Room:
         admin = telegram.person(NAMES[0])
         # Only a supergroup has links to its messages, which Back to the group needs.
         self.group = telegram.group("Game night", admins=[admin], supergroup=True)
+        self.channel = telegram.channel(f"{admin.name}’s channel", admin)
         self.visitor = Player(admin, self.group, autoplay=False, plays_in_group=True)
         self.people = [self.visitor]
         """Players and watchers, in the order in which they came."""
         self.visitor.press_start()
         self.add_players(FIRST_FRIENDS)
+        self.couple = telegram.chat_between(admin, self.people[1].person)
 
     @property
     def players(self) -> list[Player]:
@@ -57,6 +60,11 @@ class Room:
                 person = self.telegram.person(name)
                 self.people.append(Player(person, self.group, autoplay=True, watching=watching))
                 self.group.members.append(person)
+                self.channel.members.append(person)
+
+    def chats_of(self, player: Player) -> list[Chat]:
+        shared = (self.group, self.couple, self.channel)
+        return [player.person.chat, *(chat for chat in shared if player.person in chat.members)]
 
     @property
     def lobby(self) -> Lobby | None:

@@ -8,16 +8,20 @@ import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from aiohttp import web
 
+from handlers.games import groups
 from handlers.local.runtime import running
 from handlers.local.time import SkippableClock
 from handlers.sandbox.actions import Controls
 from handlers.sandbox.autoplay import Autoplay
 from handlers.sandbox.room import Room
 from handlers.sandbox.site import Site
+from handlers.services import Services
+from handlers.storage.unit_of_work import UnitOfWork
 from infra.simulator.server import HOST, Server
 from infra.simulator.telegram import Telegram
 
@@ -67,7 +71,7 @@ async def open_sandbox(
                 entropy=lambda: dice.getrandbits(128),
             )
         )
-        site = Site(Controls(room, clock.skip))
+        site = Site(Controls(room, clock.skip, partial(_next_daily, bot.services, room.group.id)))
         runner = web.AppRunner(site.app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
@@ -79,3 +83,9 @@ async def open_sandbox(
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
+
+
+def _next_daily(services: Services, chat: int) -> float | None:
+    """The sandbox's one look into the bot's store, since no message keeps this time true."""
+    daily = groups.by_id(UnitOfWork(services), chat).daily
+    return daily.next_at if daily else None

@@ -1,4 +1,4 @@
-// The group and the phones. Each shows one chat, as one player sees it.
+// The group, the phones, and the chats that the bot is not in. Each shows one chat, as one player sees it.
 import { Composer } from "./composer.js";
 import { element, fromTemplate, tint } from "./dom.js";
 import { MessageView } from "./message.js";
@@ -6,17 +6,22 @@ import { Scroller } from "./scroller.js";
 import { act } from "./server.js";
 
 const TOAST_MS = 3500;
+const SHARED = {
+  group: { avatar: "🎲", tab: "Group chat", about: (people) => `Group chat · ${people + 1} members` },
+  user: { avatar: "💬", about: () => "The bot is not in this chat" },
+  channel: { avatar: "📣", tab: "Channel", about: (people) => `${people} subscribers · no bot` },
+};
 
 class Chat {
-  constructor(id, header, go) {
+  constructor(id, header, page) {
     this.id = id;
-    this.go = go;
+    this.page = page;
     this.views = new Map();
     this.node = fromTemplate("chat").firstElementChild;
     this.find("header").append(fromTemplate(header));
     this.scroller = new Scroller(this.find(".scroll"), this.find(".newest"));
     this.composer = new Composer(this, this.find("form"));
-    this.tab = element("button", { className: "tab", onclick: () => go({ chat: id }) });
+    this.tab = element("button", { className: "tab", onclick: () => page.go({ chat: id }) });
     this.find(".toast").onclick = () => (this.find(".toast").hidden = true);
   }
 
@@ -27,7 +32,8 @@ class Chat {
   async act(action) {
     const result = await act({ player: this.viewer, chat: this.id, ...action });
     if (result.toast) this.toast(result.toast, result.alert);
-    if (result.show) this.go(result.show);
+    if (result.show) this.page.go(result.show);
+    return result;
   }
 
   put(message, author) {
@@ -35,7 +41,7 @@ class Chat {
     this.scroller.holdOn();
     if (fresh) this.views.set(message.id, new MessageView(this));
     const view = this.views.get(message.id);
-    view.show(message, author);
+    view.show(message, this.kind === "channel" ? { name: this.title, seat: 0 } : author);
     this.suitViewer(view);
     if (!fresh) return;
     const later = [...this.views.values()].filter((other) => other.message.place > message.place);
@@ -48,7 +54,7 @@ class Chat {
   }
 
   suitViewer({ node, message }) {
-    node.classList.toggle("own", message.sender === this.viewer);
+    node.classList.toggle("own", message.sender === this.viewer && this.kind !== "channel");
     node.hidden = Boolean(message.receiver) && message.receiver !== this.viewer;
   }
 
@@ -93,37 +99,46 @@ class Chat {
   }
 }
 
-export class Group extends Chat {
-  constructor({ id, title }, viewer, go) {
-    super(id, "group-header", go);
-    this.viewer = viewer;
-    this.node.classList.add("group");
-    this.node.ariaLabel = this.tab.textContent = "Group chat";
-    this.tab.classList.add("group-tab");
+// A chat of several people, seen as whichever of them is chosen.
+export class Shared extends Chat {
+  constructor({ id, kind, title, members }, page) {
+    super(id, "shared-header", page);
+    Object.assign(this, { kind, title, viewer: members[0] });
+    this.node.classList.add("shared", kind === "group" ? "group" : "elsewhere", `kind-${kind}`);
+    this.node.ariaLabel = this.tab.textContent = SHARED[kind].tab ?? title;
+    this.tab.classList.add("shared-tab");
+    this.find(".avatar").textContent = SHARED[kind].avatar;
     this.find("h2").textContent = title;
     this.find(".viewer").onchange = (event) => this.viewAs(Number(event.target.value));
+    if (kind !== "group") this.find(".messages").dataset.empty = `Type @${page.username} to post a dilemma here.`;
   }
 
   viewAs(player) {
     this.viewer = this.find(".viewer").value = player;
     for (const view of this.views.values()) this.suitViewer(view);
+    const mayPost = this.posters.includes(player);
+    this.composer.form.hidden = !mayPost;
+    this.find(".read-only").hidden = mayPost;
+    this.composer.inline.follow(mayPost ? this.composer.box.value : "");
   }
 
-  update(players, hint) {
+  update({ members, posters }, players, hint) {
+    this.posters = posters;
     const choice = this.find(".viewer");
-    players.forEach(({ id, name, watching }, index) => {
+    const present = players.filter(({ id }) => members.includes(id));
+    present.forEach(({ id, name, watching }, index) => {
       const label = `as ${name}${watching ? " (watching)" : ""}`;
       if (choice[index]?.text !== label) choice[index] = new Option(label, id, false, id === this.viewer);
     });
-    this.find(".title p").textContent = `Group chat · ${players.length + 1} members`;
+    this.find(".title p").textContent = SHARED[this.kind].about(members.length);
     this.tab.classList.toggle("waiting", hint.chat === this.id);
   }
 }
 
 export class Phone extends Chat {
-  constructor({ id, name }, seat, go) {
-    super(id, "phone-header", go);
-    this.viewer = id;
+  constructor({ id, name }, seat, page) {
+    super(id, "phone-header", page);
+    Object.assign(this, { kind: "bot", title: `@${page.username}`, viewer: id, posters: [id] });
     this.isVisitor = seat === 0;
     tint(this.node, seat).classList.add("phone");
     this.node.ariaLabel = `${name}’s phone`;

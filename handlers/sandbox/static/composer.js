@@ -1,4 +1,5 @@
 // The box under a chat: text, the message that it replies to, and a file.
+import { InlineResults } from "./inline.js";
 import { readFile } from "./server.js";
 
 // A touch keyboard has no Shift+Enter, so there Enter starts a line and only the button sends.
@@ -13,6 +14,7 @@ export class Composer {
     this.picker = form.querySelector("[type=file]");
     this.replyBar = form.querySelector(".reply");
     this.fileBar = form.querySelector(".file");
+    this.inline = new InlineResults(this, form.querySelector(".inline"));
 
     form.onsubmit = (event) => {
       event.preventDefault();
@@ -24,15 +26,22 @@ export class Composer {
       event.preventDefault();
       this.send();
     };
-    this.box.oninput = () => this.fit();
+    this.box.oninput = () => this.changed();
     form.querySelector(".attach").onclick = () => this.picker.click();
     this.picker.onchange = () => this.attach(this.picker.files[0]);
     this.replyBar.onclick = () => this.replyTo(null);
     this.fileBar.onclick = () => this.attach(null);
   }
 
-  // For browsers without `field-sizing`.
-  fit() {
+  fill(text, focus = false) {
+    this.box.value = text;
+    this.changed();
+    if (focus) this.box.focus({ preventScroll: true });
+  }
+
+  changed() {
+    this.inline.follow(this.box.value);
+    // For browsers without `field-sizing`.
     this.box.rows = Math.min(this.box.value.split("\n").length, MOST_ROWS);
   }
 
@@ -55,8 +64,7 @@ export class Composer {
     const { file, reply } = this;
     const text = this.box.value.trim();
     if (!text && !file) return;
-    this.box.value = "";
-    this.fit();
+    this.fill("");
     this.replyTo(null);
     this.attach(null);
     this.chat.scroller.toEnd();

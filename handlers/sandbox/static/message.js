@@ -1,5 +1,6 @@
 // One message: its bubble and its buttons.
 import { element, tint } from "./dom.js";
+import { pickChat } from "./share.js";
 import { timeOfDay, written } from "./times.js";
 
 const TAGS = {
@@ -44,7 +45,8 @@ export class MessageView {
     const time = `${message.edited ? "edited " : ""}${timeOfDay(message.at)}`;
     const parts = [
       tint(element("div", { className: "author" }, author.name), author.seat),
-      message.quote && element("div", { className: "quote" }, message.quote),
+      message.via && element("div", { className: "via" }, `via @${this.chat.page.username}`),
+      message.quote && this.quote(message.quote),
       message.file && attachment(message.file),
       text,
       element(
@@ -69,11 +71,17 @@ export class MessageView {
     }
   }
 
-  button({ label, data, url, style }) {
-    const node = element("button", { className: url ? "link" : "" }, label);
+  quote({ id, summary }) {
+    return element("button", { className: "quote", onclick: () => this.chat.show(id) }, summary);
+  }
+
+  button(button) {
+    const { label, data, url, style, share } = button;
+    const node = element("button", { className: data ? "" : "link" }, label);
     if (style) node.classList.add(style);
     if (data) node.dataset.data = data;
     node.onclick = async () => {
+      if (share !== null) return pickChat(this.chat.page, this.chat.viewer, button);
       node.classList.add("busy");
       await this.chat.act(url ? { do: "open", url } : { do: "tap", message: this.message.id, data });
       node.classList.remove("busy");

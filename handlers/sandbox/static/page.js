@@ -1,5 +1,5 @@
 // Keeps the page in step with the sandbox, and wires up the controls above the chats.
-import { Group, Phone } from "./chat.js";
+import { Phone, Shared } from "./chat.js";
 import { act, listen } from "./server.js";
 import { Tabs } from "./tabs.js";
 
@@ -8,21 +8,25 @@ const WATCHERS_AT_ONCE = 3;
 const byId = (id) => document.getElementById(id);
 const chats = new Map();
 const tabs = new Tabs(byId("stage"));
+const page = { chats, go, username: null }; // What each chat needs of the rest.
 let state;
 
 // Only ever for a click: the page does not change chats by itself.
 function go({ chat, message, player }) {
   if (!chats.has(chat)) return;
-  if (player && chat === state.group.id) chats.get(chat).viewAs(player);
+  if (player && chats.get(chat) instanceof Shared) chats.get(chat).viewAs(player);
   tabs.mark(chats.get(chat));
   chats.get(chat).show(message);
 }
 
-function open(chat, place) {
+function open(chat) {
   chats.set(chat.id, chat);
-  place(chat.node);
-  byId("roster").append(chat.tab);
   tabs.add(chat);
+  // The chats without the bot stay last, however many phones come.
+  const next = chat instanceof Phone ? chats.get(state.elsewhere[0].id) : undefined;
+  byId("roster").insertBefore(chat.tab, next?.tab ?? null);
+  if (chat.kind === "group") byId("stage").prepend(chat.node);
+  else byId("phones").insertBefore(chat.node, next?.node ?? null);
 }
 
 function hear(news) {
@@ -32,17 +36,19 @@ function hear(news) {
 
 function draw(news) {
   state = news;
-  const { group, players, hint } = news;
-  if (!chats.has(group.id)) open(new Group(group, players[0].id, go), (node) => byId("stage").prepend(node));
+  page.username = news.username;
+  const { players, hint } = news;
+  const shared = [news.group, ...news.elsewhere];
+  for (const chat of shared) if (!chats.has(chat.id)) open(new Shared(chat, page));
   const authors = new Map([[null, { name: news.bot, seat: 0 }]]);
   players.forEach((player, seat) => {
     authors.set(player.id, { name: player.name, seat });
-    if (!chats.has(player.id)) open(new Phone(player, seat, go), (node) => byId("phones").append(node));
+    if (!chats.has(player.id)) open(new Phone(player, seat, page));
   });
   for (const { chat, id } of news.gone) chats.get(chat).drop(id);
   for (const message of news.messages) chats.get(message.chat).put(message, authors.get(message.sender));
   for (const player of players) chats.get(player.id).update(player);
-  chats.get(group.id).update(players, hint);
+  for (const chat of shared) chats.get(chat.id).update(chat, players, hint);
   for (const chat of chats.values()) chat.point(hint);
   showHint(hint);
   byId("add").disabled = byId("fill").disabled = !news.more.players;
@@ -63,7 +69,7 @@ function showHint(hint) {
 // A list that acts on a choice and goes back to its title.
 function menu(id, choose) {
   byId(id).onchange = ({ target }) => {
-    choose(Number(target.value), target.selectedOptions[0].text);
+    choose(target.value, target.selectedOptions[0].text);
     target.value = "";
   };
 }
@@ -76,10 +82,11 @@ byId("alone").onclick = async ({ target }) => {
   if (toast) chats.get(state.group.id).toast(toast, alert);
 };
 byId("add").onclick = () => act({ do: "add", count: 1 });
-menu("fill", (total) => act({ do: "add", count: total - playing() }));
+menu("fill", (total) => act({ do: "add", count: Number(total) - playing() }));
 byId("watch").onclick = () => act({ do: "watch", count: WATCHERS_AT_ONCE });
-menu("skip", async (seconds, label) => {
-  const { toast } = await act({ do: "skip", seconds });
+menu("skip", async (choice, label) => {
+  const { toast, show } = await act(choice === "daily" ? { do: "daily" } : { do: "skip", seconds: Number(choice) });
+  if (show) go(show);
   tabs.open.toast(toast ?? `${label} later…`);
 });
 listen(hear, () => showHint({ text: "The sandbox has stopped. Run it again to play on." }));

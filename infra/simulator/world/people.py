@@ -115,11 +115,11 @@ class Person(User):
         self._check_may_post(chat)
         with cloud.monitor:
             asked = InlineQuery(str(next(cloud.ids)), query[:MAX_QUERY], cloud.now(), self.id, chat.id)
+            cloud.inline_queries[asked.id] = asked
             if earlier := cloud.inline_cache.find(asked):
                 asked.copy_answer(earlier)
                 return asked
             self.seen = True
-            cloud.inline_queries[asked.id] = asked
             body = {
                 "id": asked.id,
                 "from": self.to_json(),

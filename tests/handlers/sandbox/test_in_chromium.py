@@ -316,6 +316,66 @@ async def test_several_lines_can_reply_to_another_persons_message(visitor, new_l
     assert (chat.messages[-1].text, chat.messages[-1].reply_to) == ("a\nb", asked)
 
 
+@on_a_phone
+async def test_a_dilemma_is_shared_from_a_phone_and_typed_in_a_channel(visitor):
+    page, phone = visitor.page, visitor.phone("Ana")
+    couple, channel = (page.get_by_role("region", name=name) for name in ("Ana & Ben", "Channel"))
+
+    async def post_and_vote_as_two(chat):
+        await expect(chat.locator(".result")).to_be_in_viewport(ratio=0.99)
+        await chat.locator(".result").click()
+        await expect(chat.locator(".via")).to_have_text("via @PoisonBot")
+        await visitor.tap(chat, "A")
+        await chat.get_by_label("Tap and type as").select_option(label="as Ben")
+        await visitor.tap(chat, "B")
+
+    await visitor.say(phone, "/poison")
+    for label in ("Family", "A", "Share"):
+        await expect(phone.locator(".keyboard").last).to_contain_text(label)
+        visitor.skip(1)  # Any sooner, and it is half of a double tap.
+        await visitor.tap(phone, label)
+    await page.get_by_role("dialog").get_by_role("button", name="Ana & Ben").click()
+    await expect(couple.get_by_role("textbox")).to_have_value(re.compile(r"@PoisonBot #\d+"))
+    await post_and_vote_as_two(couple)
+    await expect(couple.locator(".text")).to_contain_text(re.compile("Ana.*Ben", re.DOTALL))
+
+    await page.get_by_role("button", name="Channel", exact=True).click()
+    await channel.get_by_role("textbox").fill("@PoisonBot")
+    await expect(channel.locator(".answer-button")).to_be_visible()
+    await channel.get_by_role("textbox").fill("@PoisonBot <b>tea or coffee")
+    await expect(channel.locator(".result")).to_contain_text([re.compile("<b>tea", re.IGNORECASE)])
+    await post_and_vote_as_two(channel)
+    await expect(channel.locator(".keyboard button", has_text="1")).to_have_count(2)
+    await expect(channel.get_by_role("textbox")).to_be_hidden()
+
+
+async def test_time_is_skipped_to_a_reveal_and_to_each_daily_dilemma(visitor):
+    group, skip = visitor.group, visitor.page.get_by_label("Skip time ahead")
+    await skip.select_option("daily")
+    await expect(group.locator(".toast")).to_contain_text("Send /daily")
+    await visitor.say(group, "/poison")
+    await visitor.tap(group, "A")
+    await expect(group).to_contain_text("1 vote")
+    await skip.select_option(label="2 minutes")
+    await expect(group.locator(".quote")).to_be_visible()
+
+    await visitor.say(group, "/daily")
+    for label in ("09:00", "Europe", "London.*"):
+        await expect(group.locator(".keyboard").last).to_contain_text(re.compile(label))
+        visitor.skip(1)
+        await visitor.tap(group, label)
+    await expect(group).to_contain_text("London time")
+    await skip.select_option("daily")
+    await visitor.tap(group, "B")
+    await expect(group.locator(".message").last).to_contain_text("1 vote")
+    await skip.select_option("daily")
+    await expect(group.locator(".message").last).to_contain_text(re.compile("Last time.*Ana", re.DOTALL))
+    await expect(visitor.hint).to_contain_text("Tap New game")
+
+    await group.locator(".quote").click()
+    await expect(group.locator(".keyboard button", has_text="Another")).to_be_in_viewport()
+
+
 async def test_another_site_can_neither_act_nor_read(visitor):
     async def blank(request):
         return web.Response(text="<p>Another site", content_type="text/html")

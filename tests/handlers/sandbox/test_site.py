@@ -28,7 +28,8 @@ def room():
 
 @pytest.fixture
 async def client(room):
-    async with TestClient(TestServer(Site(Controls(room, skip=[].append)).app)) as client:
+    controls = Controls(room, skip=[].append, next_daily=lambda: None)
+    async with TestClient(TestServer(Site(controls).app)) as client:
         yield client
 
 
@@ -108,6 +109,25 @@ async def test_a_malformed_action_changes_nothing(room, act):
         await act("tap", message=99, data="join"),
     ]
     assert (statuses, room.telegram.take_updates()) == ([400, 400, 400, 404, 404, 404], [])
+
+
+async def test_people_act_only_in_their_own_chats_and_post_only_their_own_results(room, act):
+    telegram, (ana, ben, chloe, _) = room.telegram, (player.person for player in room.players)
+    telegram.supports_inline = True
+    query = ana.ask_inline(room.couple)
+    result = {"type": "article", "id": "1", "title": "Tea", "input_message_content": {"message_text": "Tea"}}
+    telegram.call("answerInlineQuery", {"inline_query_id": query.id, "results": [result]})
+    statuses = [
+        await act("say", text="Hi", player=chloe.id, chat=room.couple.id),
+        await act("say", text="Hi", player=ben.id, chat=room.channel.id),
+        await act("ask", query="", player=ben.id, chat=room.channel.id),
+        await act("post", query=query.id, index=0, player=ben.id),
+        await act("post", query=query.id, index=1),
+        await act("post", query="none", index=0),
+    ]
+    assert (statuses, room.couple.messages, room.channel.messages) == ([404] * 6, [], [])
+    assert await act("post", query=query.id, index=0) == 200
+    assert [message["text"] for message in Feed(room).news()["messages"] if message["via"]] == [["Tea"]]
 
 
 async def test_the_room_holds_24_players_and_its_watchers(room, act):

@@ -250,3 +250,20 @@ async def test_playing_alone_leaves_the_visitor_with_three_stand_ins(room, frien
     await alone.set_up(room)
     assert [player for player in room.players if room.lobby.lists(player.person)] == [room.visitor]
     assert (room.lobby.taken, next_step(room).text) == (4, "Tap Start in the group.")
+
+
+async def test_autoplay_plays_a_round_past_open_dilemmas_and_leaves_them_alone(room):
+    telegram, ana = room.telegram, room.visitor.person
+    say(room, "/poison")
+    asked = await telegram.until(lambda: room.group.find(button="Reveal"))
+    ana.tell_bot("/poison")
+    await telegram.until(lambda: telegram.supports_inline and ana.chat.find(button="Family"))
+    query = ana.ask_inline(room.group)
+    await telegram.until(lambda: query.answered)
+    dilemmas = {asked, ana.chat.last, ana.post_inline(query)}
+    assert "New game" in next_step(room).text
+
+    room.add_watchers(1)
+    room.visitor.autoplay = True
+    await telegram.until(lambda: room.group.find("Audience"))
+    assert not any(player.tapped & dilemmas for player in room.people)
