@@ -31,13 +31,10 @@ def note_alarm(uow: UnitOfWork, lane: Lane, due: float | None) -> None:
         uow.alarms.put(Alarm(lane=lane, due=due), AlarmsPartition(), lane)
 
 
-def next_alarm(services: Services) -> float | None:
-    return min((alarm.due for alarm in _alarms(services)), default=None)
-
-
 def sweep(services: Services) -> None:
     began = services.now()
-    for alarm in sorted(_alarms(services), key=lambda alarm: alarm.due):
+    alarms = UnitOfWork(services).alarms.all_readable(AlarmsPartition())
+    for alarm in sorted(alarms, key=lambda alarm: alarm.due):
         if alarm.due > began + LOOKS_AHEAD or services.now() > began + TIME_BUDGET:
             return
         with logs.context(lane=str(alarm.lane)):
@@ -45,10 +42,6 @@ def sweep(services: Services) -> None:
                 timers.set_timer(services, Timer(lane=alarm.lane, due=alarm.due))
             else:
                 _catch_up(services, alarm)
-
-
-def _alarms(services: Services) -> list[Alarm]:
-    return UnitOfWork(services).alarms.all_readable(AlarmsPartition())
 
 
 def _catch_up(services: Services, alarm: Alarm) -> None:

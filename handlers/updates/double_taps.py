@@ -9,6 +9,8 @@ from handlers.storage.requests import Spot, Tap
 from handlers.updates.actions import turns
 from handlers.updates.context import AnyContext
 
+POLL_VOTE = "pick"
+"""Its buttons stay where they are, and the group's record is no place for who voted what."""
 TURNS_PAGES = "deck"
 MEANT_EACH_TIME = {"add", "drop", TURNS_PAGES}
 
@@ -38,7 +40,7 @@ def note(context: AnyContext, handled: RecentUpdates) -> None:
     handled.just_tapped = [
         each for each in handled.just_tapped if _is_recent(context, each) and each.user != context.user
     ]
-    if not isinstance(tap, Tap) or tap.verb in turns.BUTTONS:
+    if not isinstance(tap, Tap) or tap.verb in turns.BUTTONS or tap.verb == POLL_VOTE:
         return
     handled.just_tapped.append(
         RecentTap(

@@ -14,13 +14,12 @@ from handlers.storage.keys import InlineLane, VoterPartition
 from handlers.storage.polls import Dilemma, Poll, Polls
 from handlers.storage.record import DAY
 from handlers.storage.unit_of_work import UnitOfWork
-from handlers.updates.actions.alone import PAYLOAD
 from handlers.updates.actions.own_dilemma import read_dilemma
 from handlers.updates.actions.poison import side_named
 from handlers.updates.context import BotRefusal
 from handlers.updates.parse import InlineQuery, InlineTap
 from handlers.views import inline, reasons
-from handlers.views.inline import Posted
+from handlers.views.inline import PAYLOAD, Posted
 from handlers.views.text import plain
 from handlers.views.words import Words, words
 from infra.telegram.messages import Answer, InlineAnswer
@@ -96,10 +95,10 @@ def _vote(uow: UnitOfWork, _: Words, tap: InlineTap) -> Answer:
 def _poll(uow: UnitOfWork, polls: Polls, tap: InlineTap, posted: Posted) -> Poll:
     """Other data under the same message makes another poll, and a forger's one vote never gets it drawn."""
     poll_id = _digest(f"{tap.message} {posted.claim.game}")
+    if any(each.inline_message == tap.message and each.result and each.id != poll_id for each in polls.polls):
+        raise RulesRefusal(Reason.UNKNOWN_BUTTON)
     if poll := polls.find(poll_id):
         return poll
-    if any(each.inline_message == tap.message and each.result for each in polls.polls):
-        raise RulesRefusal(Reason.UNKNOWN_BUTTON)
     poll = Poll(
         id=poll_id,
         form="channel" if posted.in_a_channel else "inline",

@@ -49,11 +49,14 @@ def zone_of(name: str) -> str | None:
     return next((zone for zones in ZONES.values() for zone in zones.split() if city(zone) == name), None)
 
 
-def hours(_: Words, daily: Daily | None) -> Message:
+def hours(_: Words, daily: Daily | None, *, adult: bool) -> Message:
     text = paragraphs(
         lines(
             _("📅 <b>A dilemma every day</b>"), _("Each message reveals the last one, and asks a new one.")
         ),
+        _("The cards are 17+, like the group's decks. /settings can make them family-only.")
+        if adult
+        else None,
         _("At what hour?"),
     )
     choices = [

@@ -80,10 +80,17 @@ def asked(_: Words, poll: Poll) -> Message:
     return Message(text, (vote_buttons(VOTE, poll.id), (NO_GAME.button(_("🎭 Reveal"), "reveal", poll.id),)))
 
 
-def daily(_: Words, poll: Poll, before: Poll | None, until: float) -> Message:
+def daily(_: Words, poll: Poll, before: Poll | None, until: float, *, is_followed: bool) -> Message:
+    """It `is_followed` once the next day's message has its result."""
     last_time = None
     if before and before.result and before.voters:
-        last_time = lines(_("🎭 <b>Last time</b>"), outcome(_, before.dilemma, before.result))
+        last_time = lines(_("⏪ <b>Last time</b>"), outcome(_, before.dilemma, before.result))
+    if is_followed:
+        return Message(
+            paragraphs(last_time, question(_, poll.dilemma), _("Closed. The next one has the votes."))
+        )
+    if poll.result:
+        return Message(paragraphs(last_time, closed(_, poll, poll.result).text))
     how = _("Anyone can vote. Names show with the next one: {when}.", when=times.day_and_time(ceil(until)))
     today = lines(_("📅 <b>Today's dilemma</b>"), question(_, poll.dilemma))
     text = paragraphs(last_time, today, lines(_votes_so_far(_, poll), how))
@@ -92,16 +99,15 @@ def daily(_: Words, poll: Poll, before: Poll | None, until: float) -> Message:
 
 def closed(_: Words, poll: Poll, result: Result) -> Message:
     if poll.voters:
-        text = paragraphs(_("🎭 <b>The votes are in</b>"), outcome(_, poll.dilemma, result))
+        text = paragraphs(_("☠️ <b>The votes are in</b>"), outcome(_, poll.dilemma, result))
     else:
         text = paragraphs(question(_, poll.dilemma), _("Closed, with no votes."))
-    another = NO_GAME.button(_("☠️ Another"), "another", style="primary")
-    return Message(text, ((another,),) if poll.form == "asked" else ())
+    return Message(text, ((NO_GAME.button(_("☠️ Another"), "another", style="primary"),),))
 
 
 def pointer(_: Words, result: Result) -> str:
     return _(
-        "🎭 {for_a} for A, {for_b} for B. Tap the quote to see who.",
+        "🗳 {for_a} for A, {for_b} for B. Tap the quote to see who.",
         for_a=result.votes["A"],
         for_b=result.votes["B"],
     )

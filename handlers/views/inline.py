@@ -15,6 +15,8 @@ from handlers.views.words import Words, languages, words
 from infra.telegram.messages import Button, Keyboard, Message, Offer
 
 VERB = "inline"
+PAYLOAD = "inline"
+"""What /start is given by the hint above the results."""
 ROW_WIDTH = 32
 """Characters that a button shows on a phone."""
 MOST_ROWS = 4
@@ -58,15 +60,23 @@ def share_query(pair: int) -> str:
     return f"#{pair}"
 
 
+def how_it_works(_: Words, bot: str) -> str:
+    return _(
+        "In any chat, type {name} and pick a dilemma to send. Or write your own after it:\n{example}",
+        name=f"<code>@{bot}</code>",
+        example=f"<code>@{bot} {_('Lick a bus or hug a cactus')}</code>",
+    )
+
+
 def offer(posted: Posted, dilemma: Dilemma, bot: str) -> Offer:
     _ = words(posted.language)
     a, b = dilemmas.sides(_, dilemma).values()
     if posted.in_a_channel:
-        how = _("Only the count will show, once two people have voted.")
+        how = _("Only the count shows, once two people have voted.")
     else:
-        how = _("Names will show, once two people have voted.")
+        how = _("Names show once two people have voted.")
     message = Message(paragraphs(dilemmas.question(_, dilemma), how), _buttons(_, posted, bot))
-    return Offer(a, _("or {card}", card=b), message)
+    return Offer(f"{MARKS['A']} {a}", f"{MARKS['B']} {b}", message)
 
 
 def revealed(poll: Poll, result: Result, bot: str) -> tuple[str | None, Keyboard]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from infra.simulator.server import Server
 from infra.simulator.telegram import Telegram
 from tests import conftest  # noqa: F401  (it keeps this process on loopback, with dummy credentials)
-from tests.rehearsal import audits, build, drills, games
+from tests.rehearsal import audits, build, dilemmas, drills, games
 from tests.rehearsal.failure import Failure, expect
 from tests.rehearsal.stack import Stack
 from tests.rehearsal.stage import Stage
@@ -52,7 +52,8 @@ def perform(template):
     watch.check()
     permissions = sum(len(policy.grants) for policy in stack.policies.values())
     return (
-        f"a {rounds}-round game on an imported deck, a vote timed out after {waited:.0f} s, "
+        f"a {rounds}-round game on an imported deck, an inline and a daily dilemma, "
+        f"a vote timed out after {waited:.0f} s, "
         f"{invocations} invocations, all {permissions} permissions used and none missing"
     )
 
@@ -83,6 +84,9 @@ def _play(stage, friends, sleepers):
     games.import_a_deck(stage, friends)
     rounds = games.play_a_whole_game(stage, friends)
     games.clear_the_deck(stage, friends)
+    step("Posting an inline dilemma and a daily one")
+    dilemmas.post_one_inline(stage, *friends.members[:2])
+    dilemmas.post_a_daily_one(stage, friends)
     step("Waiting for the vote to time out")
     waited = games.see_the_vote_time_out(stage, sleepers, ballot)
     stage.settle()

@@ -28,6 +28,7 @@ def the_bot_is_registered(stage):
     webhook = telegram.updates.webhook
     expect(webhook and webhook.url == outputs["WebhookAddress"], "The webhook was not registered")
     expect(telegram.commands and telegram.descriptions, "The menus and description were not published")
+    expect(telegram.supports_inline, "Inline mode was not switched on")
     expect(outputs["Bot"].endswith(f"/{telegram.username}"), "The stack's output does not lead to the bot")
 
 

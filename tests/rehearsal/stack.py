@@ -5,6 +5,7 @@ moto's own CloudFormation skips secrets, TTL and Function URLs, and runs no cust
 
 import json
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from tests.rehearsal import triggers
@@ -21,6 +22,8 @@ class Stack:
         self.template, self._aws, self._variables, self._watch = template, aws, variables, watch
         self.resolve = Resolver(template, parameters, self.attribute)
         self.functions, self.policies, self.outputs = {}, {}, {}
+        self.schedules = {}
+        """Calling one is its time coming."""
         self._made = {}
         self._running = ExitStack()
 
@@ -134,6 +137,11 @@ class Stack:
         self._running.enter_context(poller)
         return {"Ref": name}
 
+    def _rule(self, name, properties):
+        [target] = properties["Targets"]
+        self.schedules[name] = partial(self._function_called(target["Arn"]).invoke, triggers.SCHEDULED_EVENT)
+        return {"Ref": name, "Arn": f"arn:aws:events:{REGION}:{ACCOUNT}:rule/{name}"}
+
     def _function_called(self, name_or_arn):
         return self.functions[name_or_arn.rpartition(":")[2]]
 
@@ -147,6 +155,7 @@ def _log_group_arn(name):
 
 _MAKERS = {
     "AWS::DynamoDB::Table": Stack._table,
+    "AWS::Events::Rule": Stack._rule,
     "AWS::IAM::Role": Stack._role,
     "AWS::Lambda::EventSourceMapping": Stack._event_source,
     "AWS::Lambda::Function": Stack._function,

@@ -1,4 +1,4 @@
-"""What invokes a function: its URL, a queue, and CloudFormation. `invoke` maps an event to a result."""
+"""What invokes a function: a URL, a queue, a schedule or CloudFormation. `invoke` maps event to result."""
 
 import base64
 import json
@@ -11,6 +11,7 @@ from tests.rehearsal.failure import Failure, expect
 from tests.rehearsal.loopback import Response, serve
 
 POLL_SECONDS = 0.05
+SCHEDULED_EVENT = {"source": "aws.events", "detail-type": "Scheduled Event", "detail": {}}
 
 
 def function_url(invoke, on_failure):

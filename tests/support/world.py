@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import math
 import random
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
@@ -10,9 +9,10 @@ from datetime import UTC, datetime
 from handlers.courier.courier import Courier
 from handlers.games import groups
 from handlers.games.startup import introduce
-from handlers.games.sweep import LOOKS_AHEAD, SWEEP_EVERY, next_alarm, sweep
+from handlers.games.sweep import LOOKS_AHEAD, SWEEP_EVERY, sweep
 from handlers.games.timers import ring
 from handlers.services import Services
+from handlers.storage.keys import AlarmsPartition
 from handlers.storage.unit_of_work import UnitOfWork
 from handlers.updates.receive import receive
 from infra.simulator.server import Server
@@ -149,7 +149,8 @@ class World:
     def next_sweep(self, end):
         after = self.time
         if end // SWEEP_EVERY > after // SWEEP_EVERY:
-            after = max(after, min(end, (next_alarm(self.services) or math.inf) - LOOKS_AHEAD - 1))
+            alarms = UnitOfWork(self.services).alarms.all_readable(AlarmsPartition())
+            after = max(after, min([end, *(alarm.due - LOOKS_AHEAD - 1 for alarm in alarms)]))
         return (after // SWEEP_EVERY + 1) * SWEEP_EVERY
 
     def sweep(self):

@@ -11,6 +11,9 @@ def let_time_pass(uow: UnitOfWork, group: Group) -> None:
         in_groups.close_if_due(uow, group)
         daily.post_if_due(uow, group)
         votes.count_if_due(uow, group.lane, uow.polls.edit(group.lane))
+        # Whoever tapped Reveal need not be a player, so nothing else would take their id away.
+        taps = group.handled.just_tapped
+        taps[:] = [tap for tap in taps if uow.now - tap.at < uow.services.reaction_time]
 
 
 def let_time_pass_inline(uow: UnitOfWork, lane: InlineLane) -> None:

@@ -64,10 +64,12 @@ def screens(uow: UnitOfWork, group: Group) -> list[Screen]:
 
 def _screen(uow: UnitOfWork, group: Group, polls: Polls, poll: Poll) -> Screen:
     _ = groups.words_of(uow, group)
-    if poll.result:
+    if poll.form == "daily":
+        until = group.daily.next_at if group.daily else 0
+        is_followed = any(each.follows == poll.id for each in polls.polls)
+        message = dilemmas.daily(_, poll, polls.find(poll.follows), until, is_followed=is_followed)
+    elif poll.result:
         message = dilemmas.closed(_, poll, poll.result)
-    elif poll.form == "daily" and group.daily:
-        message = dilemmas.daily(_, poll, polls.find(poll.follows), group.daily.next_at)
     else:
         message = dilemmas.asked(_, poll)
     return Screen(

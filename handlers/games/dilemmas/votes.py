@@ -60,10 +60,14 @@ def moments(polls: Polls) -> Iterator[float]:
 
 def keep(polls: Polls, poll: Poll, now: float) -> None:
     """Add a poll, and let go of those that nothing will draw again."""
-    going_on = filter(None, (polls.open("asked"), polls.open("daily")))
-    needed = {name for each in (*going_on, poll) for name in (each.id, each.follows)}
-    recent = sorted(polls.polls, key=lambda each: each.counted_at)[-MOST_KEPT:]
-    needed |= {each.id for each in recent if now - each.counted_at < DAY}
+    latest = sorted(polls.polls, key=lambda each: each.counted_at)[-MOST_KEPT:]
+    drawn = [
+        poll,
+        polls.open("asked"),
+        polls.open("daily"),
+        *(each for each in latest if now - each.counted_at < DAY),
+    ]
+    needed = {name for each in drawn if each for name in (each.id, each.follows)}
     polls.polls = [*(each for each in polls.polls if each.id in needed), poll]
 
 

@@ -14,8 +14,6 @@ from handlers.updates.labels import as_label
 from handlers.views import alone
 from infra.telegram.messages import Message
 
-PAYLOAD = "poison"
-"""What /start is given by the hint above the inline results."""
 MOST_MESSAGES = 5
 RECORD_EVERY = 5
 """Answers that had a majority to be compared with."""

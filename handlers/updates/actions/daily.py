@@ -8,7 +8,8 @@ from handlers.views import daily as pages
 
 def show(context: AnyContext) -> None:
     _require_admin(context)
-    context.show(pages.hours(context.words, context.group.daily))
+    group = context.group
+    context.show(pages.hours(context.words, group.daily, adult=group.settings.defaults.adult))
 
 
 def choose(context: TapContext) -> None:

@@ -11,7 +11,7 @@ from handlers.storage.chats import Group
 from handlers.storage.keys import VoterPartition
 from handlers.storage.outbox import ForgetJob
 from handlers.storage.repository import unless_unreadable
-from handlers.updates.actions import alone, menu, writing
+from handlers.updates.actions import menu, writing
 from handlers.updates.actions.playing import send_turn_again
 from handlers.updates.choosing import require_belonging
 from handlers.updates.context import (
@@ -24,7 +24,7 @@ from handlers.updates.context import (
     number,
 )
 from handlers.updates.dates import read_birthday
-from handlers.views import dilemmas, guides, personal, reasons
+from handlers.views import dilemmas, guides, inline, personal, reasons
 from handlers.views.names import group_title
 from handlers.views.text import lines
 from handlers.views.words import languages
@@ -55,8 +55,8 @@ def start(context: CommandContext) -> None:
         menu.show(context)
     elif payload == writing.PAYLOAD:
         writing.arrive_from_the_group(context)
-    elif payload == alone.PAYLOAD:
-        alone.play(context)
+    elif payload == inline.PAYLOAD:
+        context.reply(inline.how_it_works(_, context.bot), dilemmas.ways_to_play(_, context.bot))
     elif payload == "nextgame":
         context.reply(_("🔔 Now I can write to you, and tell you when the next game opens."))
     elif payload == MENU_PAYLOAD:  # A link that the first release gave.

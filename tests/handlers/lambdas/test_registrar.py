@@ -187,3 +187,11 @@ def test_an_answer_that_is_not_taken_is_sent_again(deploy):
     with serve(lambda request: Response(statuses.pop(0))) as url:
         registrar.handler({**event, "ResponseURL": url}, None)
     assert statuses == []
+
+
+@pytest.mark.parametrize(("version", "switched_on"), [((10, 5), True), ((10, 4), False)])
+def test_deploying_switches_inline_mode_on_where_telegram_lets_it(deploy, telegram, version, switched_on):
+    telegram.version = version
+    assert deploy()["Status"] == "SUCCESS"
+    assert telegram.supports_inline == switched_on
+    assert "inline_query" in telegram.updates.allowed

@@ -25,7 +25,18 @@ async def test_it_publishes_its_menus_opens_a_lobby_and_answers_a_tap(run, teleg
         await settle(bot)
     assert tap.url.startswith("https://t.me/PoisonBot?start=")
     assert "newgame" in telegram.commands["all_group_chats", ""]
+    assert telegram.supports_inline
     assert warnings(caplog) == []
+
+
+async def test_an_old_server_still_gets_its_menus_and_its_owner_is_told_of_setinline(
+    run, telegram, settle, caplog
+):
+    telegram.version = 10, 4
+    async with run() as bot:
+        await settle(bot)
+    assert telegram.commands
+    assert ["/setinline" in line for line in warnings(caplog)] == [True]
 
 
 async def test_menus_that_cannot_be_published_do_not_stop_the_bot(run, telegram, ana, settle, caplog):

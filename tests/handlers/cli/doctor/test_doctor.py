@@ -208,3 +208,11 @@ def test_it_says_where_my_cards_will_open(telegram, visit, version, said):
     telegram.version = version
     assert visit() == []
     assert said in visit.output
+
+
+def test_it_says_how_to_switch_inline_mode_on(telegram, visit):
+    assert visit() == []
+    assert "/setinline" in visit.output
+    telegram.supports_inline = True
+    visit()
+    assert "Inline mode is on" in visit.output
