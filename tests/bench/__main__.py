@@ -13,7 +13,7 @@ from tests.bench.figures import summary
 from tests.rehearsal.failure import Failure
 
 ON_LAMBDA = {"cold": latency.cold, "warm": latency.warm, "reveal": latency.reveal, "cost": cost.cost}
-ON_LAMBDA |= {"audience": crowd.audience_on_lambda}
+ON_LAMBDA |= {"audience": crowd.audience_on_lambda, "daily": cost.daily}
 MEASURES = ON_LAMBDA | {"calls": counts.calls, "writes": counts.writes, "cards": crowd.my_cards}
 MEASURES |= {"run": hosting.run, "run-audience": crowd.audience_under_run}
 

@@ -1,15 +1,20 @@
-"""The bill for one whole game, from every request that it makes."""
+"""The bill for one whole game, and for a daily dilemma, from every request that they make."""
 
 from collections import Counter
 
+from handlers.games.sweep import SWEEP_EVERY
+from handlers.storage.record import DAY, HOUR
 from tests.bench.bots import Ours
 from tests.bench.figures import Row, Target
 from tests.bench.players import play
+from tests.rehearsal.triggers import SCHEDULED_EVENT
+from tests.support.dilemmas import dailies, set_daily
 from tests.support.party import Party
 
 PLAYERS = 8
 THINKING = 3, 25
 """Seconds that a person takes over a turn."""
+DAYS = 5
 AFTERMATH = 20 * 60
 """Long enough for the last timer to ring."""
 
@@ -62,6 +67,30 @@ def cost(folder):
             f"on paper, with Lambda's share of a core: ${total + slowed * PRICES['GB-seconds']:.5f}",
         ],
         (Target("a game", total, 0.003, "${:.4f}"),),
+    )
+
+
+def daily(folder):
+    """The sweeps that find nothing to do are the idle stack's, and are left out."""
+    with Ours(folder, paced=True) as bot, bot.distant():
+        party = Party(bot, PLAYERS, breaks=True)
+        bot.time_to_read = 4
+        set_daily(party, city="Reykjavik")
+        first_at = bot.now() - bot.now() % DAY + DAY + 9 * HOUR
+        spent = []
+        for day in range(DAYS + 1):  # The first has the cold starts.
+            bot.wait(first_at + day * DAY - SWEEP_EVERY - bot.now())
+            spent.append(price_of(used_by(bot)))
+            bot.invoke(bot.clock, SCHEDULED_EVENT)
+            for person in party.people:
+                bot.wait(HOUR)
+                party.tap(person, "A", dailies(party)[day])
+        bot.check()
+    month = (price_of(used_by(bot)) - spent[1]) * 30 / DAYS
+    yield Row(
+        f"AWS cost of a daily dilemma on which {PLAYERS} people vote, an hour apart",
+        [f"{DAYS} days, scaled to 30"],
+        (Target("a daily dilemma's month", month, 0.01, "${:.4f}", headline=False),),
     )
 
 
