@@ -85,6 +85,8 @@ class Reconciler:
     ) -> None:
         self.given_up: set[str] = set()
         """The screens outside the game that the bot may not post."""
+        self.deleted: set[str] = set()
+        """Those that someone has deleted."""
         self._game_is_on = game_is_on
         self._messenger, self._now, self._language = messenger, now, language
         self._chat, self._topic, self._state = chat, topic, state
@@ -108,7 +110,7 @@ class Reconciler:
         for part in self._parts:
             if not part.screen.outside_the_game:
                 yield from (replace(call, topic=self._topic) for call in self._calls_for(part))
-            elif part.key not in self.given_up:
+            elif part.key not in self.given_up | self.deleted:
                 yield from (self._giving_way(part, call) for call in self._calls_for(part))
         if self._state.retired:
             # What takes their place comes first.
@@ -184,6 +186,7 @@ class Reconciler:
             self._state.retired += () if shown.keep else [message_id]
         except MessageGone:
             self._state.retired += () if shown.keep else [message_id]  # It may only be closed to edits.
+            self.deleted |= {part.key} if part.screen.outside_the_game else set()
         except (Upgraded, BotRemoved):
             pass  # An upgrade can fail an edit in any words. Sending it again finds out what happened.
         else:

@@ -141,6 +141,8 @@ class Courier:
             learn = partial(failures.learn, lane=state.lane, chat=chat, failure=failure)
             timers.transact_from(self._services, state.lane, learn)
             state.ledger.host_told |= isinstance(failure, errors.CannotPost)
+        if keys := delivery.deleted_polls:
+            transact(self._services, partial(in_groups.withdraw, lane=state.lane, keys=keys))
         if state.outbox.export_failed:
             transact(self._services, partial(failures.allow_another_export, lane=state.lane))
 

@@ -116,6 +116,10 @@ class Delivery:
             if reconciler.has_unsent_turn and chat not in self.failures
         ]
 
+    @property
+    def deleted_polls(self) -> set[str]:
+        return self._chats[self._home].deleted
+
     def is_out(self, key: str) -> bool:
         """Whether that screen is in the lane's own chat, or has been given up."""
         return key in self._ledger.of(self._home).screens or key in self._chats[self._home].given_up

@@ -115,7 +115,7 @@ def _finish(uow: UnitOfWork, user: int, number: int) -> None:
         person.has_played = True  # So that the list lasts until they ask again.
         text = _("⚠️ I could not reach the records of some of your groups. Send /forgetme again later.")
     else:
-        text = _("🗑 Done. Your name, birthday and stats are gone.")
+        text = _("🗑 Done. Your name, birthday, stats and votes are gone.")
     if people.playing_in(uow, person):
         text += " " + _("You keep your seat, without a name, until the game ends.")
     uow.outbox.add(person, TextMessage(text=text, replaces=job.replaces))

@@ -28,6 +28,8 @@ class VotedIn(Record):
 
     lane: LaneName
     poll: str
+    counted_for: Side | None = None
+    """If this is the vote that is in the whole bot's totals, so that changing it changes those."""
 
 
 class Voter(Record):

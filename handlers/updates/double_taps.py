@@ -66,7 +66,9 @@ def _is_recent(context: AnyContext, tap: RecentTap) -> bool:
 
 
 def _data(tap: Tap) -> str:
-    return f"{tap.verb}:{tap.claim.round}:{tap.argument}"
+    """Without the side of an answer given alone, which is kept nowhere."""
+    argument = tap.argument.rstrip("AB") if tap.verb == "alone" else tap.argument
+    return f"{tap.verb}:{tap.claim.round}:{argument}"
 
 
 def _same_place(one: Spot, other: Spot) -> bool:

@@ -5,6 +5,7 @@ from handlers.buttons import NO_GAME
 from handlers.storage.polls import Dilemma, Result
 from handlers.views import dilemmas
 from handlers.views.inline import share_query
+from handlers.views.settings import ticked
 from handlers.views.text import lines, paragraphs
 from handlers.views.words import Words
 from infra.telegram.messages import Button, Message
@@ -13,14 +14,13 @@ VERB = "alone"
 FEW = 5
 
 
-def which_cards(_: Words) -> Message:
+def which_cards(_: Words, adult: bool | None) -> Message:
     text = lines(
         _("☠️ Which cards would you like?"),
         _("<b>Family</b> suits all ages. <b>17+</b> is embarrassing, disgusting and a little risqué."),
     )
-    return Message(
-        text, ((NO_GAME.button(_("Family"), VERB, "family"), NO_GAME.button("17+", VERB, "adult")),)
-    )
+    family = NO_GAME.button(ticked(_("Family"), adult is False), VERB, "family")
+    return Message(text, ((family, NO_GAME.button(ticked("17+", adult is True), VERB, "adult")),))
 
 
 def asked(_: Words, pair: int) -> Message:
@@ -62,8 +62,9 @@ def answered(
         lines(f"{picked} {how_many}", siding),
     )
     onward = NO_GAME.button(_("▶️ Next"), VERB, f"{pair}.next", style="primary")
-    more = NO_GAME.button(_("⚙️ Change cards"), VERB, "cards"), dilemmas.add_me(_, bot)
-    return Message(text, ((onward, _share(_, share_query(pair))), more))
+    # The bottom row is where A and B were. A link there would open on the second half of a double tap.
+    links = _share(_, share_query(pair)), dilemmas.add_me(_, bot)
+    return Message(text, (links, (NO_GAME.button(_("⚙️ Change cards"), VERB, "cards"), onward)))
 
 
 def their_own(_: Words, dilemma: Dilemma, query: str) -> Message:

@@ -49,6 +49,11 @@ def zone_of(name: str) -> str | None:
     return next((zone for zones in ZONES.values() for zone in zones.split() if city(zone) == name), None)
 
 
+def setting(daily: Daily) -> str:
+    """Stop names it, so that an old panel cannot stop a newer one."""
+    return f"{daily.hour}.{city(daily.zone)}"
+
+
 def hours(_: Words, daily: Daily | None, *, adult: bool) -> Message:
     text = paragraphs(
         lines(
@@ -63,7 +68,7 @@ def hours(_: Words, daily: Daily | None, *, adult: bool) -> Message:
         NO_GAME.button(ticked(f"{hour:02}:00", daily is not None and daily.hour == hour), VERB, hour)
         for hour in range(24)
     ]
-    return Message(text, rows(choices, 4) + (((_stop(_),),) if daily else ()))
+    return Message(text, rows(choices, 4) + (((_stop(_, daily),),) if daily else ()))
 
 
 def regions(_: Words, hour: int, daily: Daily | None) -> Message:
@@ -95,7 +100,7 @@ def started(_: Words, daily: Daily) -> Message:
         ),
         _("It starts {when}. /poison asks one right away.", when=times.day_and_time(ceil(daily.next_at))),
     )
-    return Message(text, ((NO_GAME.button(_("🕘 Change"), VERB), _stop(_)),))
+    return Message(text, ((NO_GAME.button(_("🕘 Change"), VERB), _stop(_, daily)),))
 
 
 def stopped(_: Words) -> Message:
@@ -106,8 +111,8 @@ def _name(zone: str) -> str:
     return city(zone).replace("_", " ")
 
 
-def _stop(_: Words) -> Button:
-    return NO_GAME.button(_("🛑 Stop"), VERB, "stop", style="danger")
+def _stop(_: Words, daily: Daily) -> Button:
+    return NO_GAME.button(_("🛑 Stop"), VERB, f"stop.{setting(daily)}", style="danger")
 
 
 def _back(_: Words, page: str) -> Button:

@@ -25,7 +25,8 @@ _QUESTION = re.compile(
 _ASKS = re.compile(r"would\s+you\s+rather\b|wyr\b|(?:តើ\W?)?(?:អ្នក\W?)?សុខ\W?ចិត្ត", re.IGNORECASE)
 _OR = re.compile(
     r"(?:(?<=[\s…])|(?<=\.\.\.))(?:or|\*\*or\*\*|-or-)(?:\s+|…\s*|\.\.\.\s*)"
-    r"|ឬ(?!ស្សី|\W?ទេ\W*$)(?:\W?(?:មួយ)?ក៏)?(?:\W?(?:សុខ\W?ចិត្ត|ចង់))?",  # Not "bamboo", nor "or not?".
+    # Not "bamboo", nor "or not?".
+    r"|(?:ឬ|(?<=\s)រឺ(?=\s))(?!ស្សី|\W?ទេ\W*$)(?:\W?(?:មួយ)?ក៏)?(?:\W?(?:សុខ\W?ចិត្ត|ចង់))?",
     re.IGNORECASE,
 )
 # "A:", "(b)", "Option one -", but not the "1:" of a time.
@@ -37,6 +38,8 @@ _OPENS_B = re.compile(rf"{_LABEL_B}|or\s", re.IGNORECASE)
 # Where there are several "or"s, one may stand out as the hinge.
 _CLEAREST = (r"(?i)\sor\s+(?=would\syou)", r"\sOR\s", r"[,?]\s+[oO]r\s", r"(?i)\sor[,:]?\s", r"\sឬ(?:ក៏)?")
 _SEPARATOR = re.compile(r"\s?\|+\s?|\s(?:vs\.?|versus|//?|~|::|<-?>|[-=]>|[→↔🆚])\s|;(?=\S)", re.IGNORECASE)
+_LEAD_IN = re.compile(r"(?i)(?:(?:which|what|who)\b[^:,?]*[:,?]|do\syou\s(?:want|like)(?:\sto)?)\s+")
+_ASKS_FOR_THE_WORSE = re.compile(r"(?i)(?:which|what|who)\b[^:,?]*\bwors[et]\b[^:,?]*[:,?]")
 _BAR = re.compile(r"\|")
 # A hinge is where an entry splits. One that nearly every entry has once makes a list of pairs.
 _HINGES = (_BEFORE_B, _SEPARATOR, _OR)
@@ -85,8 +88,11 @@ def split_sentences(found: Found, title: Entry | None) -> None:
 
 def two_sides(text: str) -> list[str]:
     """The two sides of one typed dilemma, in its own words. Empty unless it is clear where they part."""
-    label = _LABEL_A.match(text) and _label(text)
-    return _halves(text, label or _QUESTION.match(text), _BAR, Found())
+    if _ASKS_FOR_THE_WORSE.match(text):
+        return []
+    opening = (_LABEL_A.match(text) and _label(text)) or _question(text) or _LEAD_IN.match(text)
+    sides = _halves(text, opening, _BAR, Found())
+    return sides and [sides[0], sides[1].partition("? ")[0]]
 
 
 def is_wrapped(text: str, below: Sequence[str]) -> bool:

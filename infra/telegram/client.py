@@ -331,7 +331,7 @@ class TelegramClient:
 def _reply(message: Message) -> telegram.ReplyParameters | None:
     if message.reply_to is None:
         return None
-    return telegram.ReplyParameters(message.reply_to, allow_sending_without_reply=True)
+    return telegram.ReplyParameters(message.reply_to)
 
 
 def _keyboard(message: Message) -> telegram.InlineKeyboardMarkup | None:

@@ -45,7 +45,8 @@ _MEANINGS: tuple[tuple[str, type[TelegramFailure]], ...] = (
     (r"rights to send (photos|documents)|chat_send_(photos|docs|media)_forbidden", UploadForbidden),
     (r"not enough rights|have no (rights|write access)|need administrator rights", CannotPost),
     (r"topic_closed|chat_write_forbidden|chat_restricted|chat_send_plain_forbidden", CannotPost),
-    (r"message (to edit |to delete )?not found|message can't be edited|message_id_invalid", MessageGone),
+    (r"message (to edit |to delete |to be replied )?not found", MessageGone),
+    (r"message can't be edited|message_id_invalid", MessageGone),
     (r"file is too big", FileTooBig),
 )
 

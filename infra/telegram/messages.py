@@ -48,6 +48,7 @@ class Message:
     """Opens the reply box: for the people it mentions in a group, and always in private."""
     upload: Upload | None = None
     reply_to: int | None = field(default=None, repr=False)
+    """If that message has gone, this one is not sent."""
     silent: bool = field(default=False, repr=False)
     """It is how the message arrives, and no part of what it shows."""
 

@@ -17,6 +17,8 @@ MOST_OWN_CARDS = 200
 
 def for_group(uow: UnitOfWork, group: Group) -> Dilemma:
     met, defaults, chance = uow.met.edit(group.lane), group.settings.defaults, uow.services.entropy
+    if (game := group.live_game) and not game.options.adult:  # There may be children at the table.
+        defaults = game.options
     pair, now_met = pairs.draw(met.pairs, chance(), adult=defaults.adult)
     if CUSTOM in defaults.decks and chance() % OWN_CARD_ONE_IN == 0 and (own := _own_card(uow, group, met)):
         return Dilemma(words=(own, catalogue.text(pair.cards[1], group.settings.language)))

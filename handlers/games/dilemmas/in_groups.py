@@ -1,8 +1,11 @@
 """Opening and closing a group's polls, and drawing them."""
 
+from collections.abc import Container
+
 from handlers.games import groups
 from handlers.games.dilemmas import votes
 from handlers.storage.chats import Group
+from handlers.storage.keys import Lane
 from handlers.storage.outbox import TextMessage
 from handlers.storage.polls import Dilemma, Form, Poll, Polls
 from handlers.storage.record import DAY
@@ -55,6 +58,12 @@ def close_if_due(uow: UnitOfWork, group: Group) -> None:
     if shown and poll.result and poll.voters and not group.live_game:
         text = dilemmas.pointer(groups.words_of(uow, group), poll.result)
         uow.outbox.add(group, TextMessage(text=text, topic=poll.topic, reply_to=max(shown.messages)))
+
+
+def withdraw(uow: UnitOfWork, lane: Lane, keys: Container[str]) -> None:
+    """Someone has deleted their messages, and would not want them back."""
+    polls = uow.polls.edit(lane)
+    polls.polls = [poll for poll in polls.polls if poll.result or dilemmas.poll_key(poll) not in keys]
 
 
 def screens(uow: UnitOfWork, group: Group) -> list[Screen]:

@@ -1,4 +1,4 @@
-"""How the whole bot has answered each ready-made pair. A person's first answer counts, from any chat."""
+"""How the whole bot has answered each ready-made pair. A person counts where they first met it."""
 
 from core.state.round import Side
 from handlers.storage.keys import BotPartition, VoterPartition
@@ -15,6 +15,13 @@ def add(uow: UnitOfWork, user: int, pair: int, side: Side) -> bool:
     votes = uow.pair_counts.edit(BotPartition(), pair, user % PARTS).votes
     votes[side] = votes.get(side, 0) + 1
     return True
+
+
+def move(uow: UnitOfWork, user: int, pair: int, was: Side, now: Side) -> None:
+    votes = uow.pair_counts.edit(BotPartition(), pair, user % PARTS).votes
+    if votes.get(was):
+        votes[was] -= 1
+        votes[now] = votes.get(now, 0) + 1
 
 
 def of(uow: UnitOfWork, pair: int) -> dict[Side, int]:

@@ -25,8 +25,7 @@ def cast(uow: UnitOfWork, lane: Lane, poll: Poll, voter: Sender, side: Side) -> 
     nameless = poll.form == "channel"
     vote = CrowdVote(side=side) if nameless else CrowdVote(side=side, name=voter.name, at=uow.now)
     uow.crowd_votes.put(vote, _partition(lane, poll.id), str(voter.id))
-    uow.voted_in.put(VotedIn(lane=lane, poll=poll.id), VoterPartition(voter.id), lane, poll.id)
-    totals.add(uow, voter.id, poll.dilemma.pair, side)
+    _add_to_totals(uow, lane, poll, voter.id, side)
     # A count that is coming is left to the clock, unless its timer seems lost.
     wait = COUNT_EVERY if count_due(poll) is None else 2 * COUNT_EVERY
     if uow.now >= poll.counted_at + wait or _is_hidden_inline(poll):
@@ -82,6 +81,15 @@ def forget_some(uow: UnitOfWork, user: int) -> bool:
             count(uow, place.lane, poll)
             uow.wakes.add(place.lane)
     return bool(found)
+
+
+def _add_to_totals(uow: UnitOfWork, lane: Lane, poll: Poll, user: int, side: Side) -> None:
+    pair, place = poll.dilemma.pair, (VoterPartition(user), lane, poll.id)
+    is_counted = totals.add(uow, user, pair, side)
+    if pair and not is_counted and (earlier := uow.voted_in.get_if_readable(*place)) and earlier.counted_for:
+        totals.move(uow, user, pair, earlier.counted_for, side)
+        is_counted = True
+    uow.voted_in.put(VotedIn(lane=lane, poll=poll.id, counted_for=side if is_counted else None), *place)
 
 
 def _is_hidden_inline(poll: Poll) -> bool:

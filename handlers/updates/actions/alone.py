@@ -8,6 +8,7 @@ from handlers.games.dilemmas import totals
 from handlers.storage.crowd import Voter
 from handlers.storage.keys import VoterPartition
 from handlers.storage.polls import Result
+from handlers.updates import quotes
 from handlers.updates.actions.poison import own_words, side_named
 from handlers.updates.context import AnyContext, BotRefusal, CommandContext, TapContext, TextContext, number
 from handlers.updates.labels import as_label
@@ -39,7 +40,7 @@ def choose(context: TapContext) -> None:
             message = _next(context, voter)
             context.reply(message.text, message.buttons)
         case ["cards"]:
-            context.show(alone.which_cards(context.words))
+            context.show(alone.which_cards(context.words, voter.adult))
         case ["family" | "adult" as kind]:
             voter.adult = kind == "adult"
             play(context)
@@ -54,14 +55,28 @@ def choose(context: TapContext) -> None:
             raise RulesRefusal(Reason.UNKNOWN_BUTTON)
 
 
-def typed_answer(context: TextContext) -> bool:
-    """Returns whether the text is "A" or "B", for the latest dilemma."""
-    if (label := as_label(context.request.text)) not in ("a", "b"):
+def replies_to_one(context: TextContext) -> bool:
+    return any(verb == alone.VERB for verb, __ in quotes.buttons_quoted(context))
+
+
+def typed(context: TextContext) -> bool:
+    """Returns whether the text is a button of the dilemma that it replies to, or else of the latest."""
+    label, showing = (
+        as_label(context.request.text),
+        context.uow.voters.edit(VoterPartition(context.user)).showing,
+    )
+    quoted = [
+        argument.partition(".")[0] for verb, argument in quotes.buttons_quoted(context) if verb == alone.VERB
+    ]
+    meant = [pair for pair in showing if not quoted or str(pair) in quoted]
+    if meant and label in ("a", "b") and not showing[meant[-1]]:
+        _answer(context, _voter(context), meant[-1], side_named(label.upper()))
+    elif meant and label in map(as_label, ("next", context.words("▶️ Next"))):
+        play(context)
+    elif quoted:
+        raise BotRefusal(context.words("Tap one of its buttons. /poison asks another."))
+    else:
         return False
-    showing = context.uow.voters.edit(VoterPartition(context.user)).showing
-    if not showing or showing[latest := list(showing)[-1]]:
-        return False
-    _answer(context, _voter(context), latest, side_named(label.upper()))
     return True
 
 
@@ -78,7 +93,7 @@ def _expect(context: TapContext, voter: Voter, pair: int, *, answered: bool) -> 
 
 def _next(context: AnyContext, voter: Voter) -> Message:
     if voter.adult is None:
-        return alone.which_cards(context.words)
+        return alone.which_cards(context.words, None)
     pair, voter.met_alone = pairs.draw(voter.met_alone, context.uow.services.entropy(), adult=voter.adult)
     voter.showing.pop(pair.number, None)
     voter.showing = dict([*voter.showing.items(), (pair.number, False)][-MOST_MESSAGES:])

@@ -2,7 +2,7 @@
 
 from core.refusals import Reason, RulesRefusal
 from handlers.games.dilemmas import daily
-from handlers.updates.context import AnyContext, TapContext, number
+from handlers.updates.context import AnyContext, BotRefusal, TapContext, number
 from handlers.views import daily as pages
 
 
@@ -19,6 +19,8 @@ def choose(context: TapContext) -> None:
     if not first:
         show(context)
     elif first == "stop":
+        if group.daily and place != pages.setting(group.daily):
+            raise BotRefusal(_("The daily dilemma has been changed since. /daily shows it."))
         daily.stop(uow, group)
         context.show(pages.stopped(_))
     elif (hour := number(first)) not in range(24):

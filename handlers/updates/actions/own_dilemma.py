@@ -16,7 +16,7 @@ def read_dilemma(_: Words, text: str) -> Dilemma:
     lines = text.splitlines()
     sides = [tidy(side) for side in two_sides(one_line(text)) or (lines if len(lines) == 2 else ())]
     if not sides:
-        raise BotRefusal(_("Write just two things, with one “or” or a | between them."))
+        raise BotRefusal(_("Write just the two choices, with one “or” or a | between them."))
     for side in sides:
         if (outcome := outcome_for(side, set(), held=0)) is not Outcome.ADDED:
             raise BotRefusal(_("One side will not do, as {why}.", why=why_refused(_, outcome)))

@@ -161,7 +161,8 @@ def offer_to_forget(context: AnyContext) -> None:
         NO_GAME.button(_("✖️ Cancel"), "forget", "no"),
     )
     context.reply(
-        _("Remove your name, birthday and stats from every group? This cannot be undone."), (choices,)
+        _("Remove your name, birthday, stats and votes? It cannot be undone. Old messages stay."),
+        (choices,),
     )
 
 
@@ -175,7 +176,7 @@ def forget(context: TapContext) -> None:
         replaces=context.tap.message if context.tap else None,
         language=person.language,
     )
-    context.show(Message(_("🗑 Removing your name, birthday and stats…")))
+    context.show(Message(_("🗑 Removing your name, birthday, stats and votes…")))
     context.uow.outbox.add(person, job)
     context.uow.voters.delete(VoterPartition(person.id))
     person.birthday, person.groups, person.joining = None, [], {}

@@ -15,11 +15,14 @@ def ask(context: CommandContext) -> None:
         refusal = _("In this group only admins write their own. /poison by itself asks one of mine.")
         context.require_admin(unless=not context.group.settings.only_admins_add, refusal=refusal)
     dilemma = own_words(context) if text else None
-    if (poll := _open_already(context)) is None:
+    if (poll := _open_already(context)) and _gives_way(context, poll, to_own_words=bool(dilemma)):
+        in_groups.close(context.uow, context.group, poll)
+        poll = None
+    if poll is None:
         _open(context, dilemma)
     elif dilemma:
         raise BotRefusal(
-            _("Another dilemma was still open, so I did not post yours. Send it after the reveal.")
+            _("Another dilemma was still open, so I did not post yours. Send it again in two minutes.")
         )
     else:
         poll.copies, poll.copy_asked_by, poll.topic = (
@@ -67,6 +70,7 @@ def reveal(context: TapContext) -> None:
     elif poll.asker != context.user:
         raise BotRefusal(refusal)
     in_groups.close(context.uow, context.group, poll)
+    context.uow.wakes.add(context.group.lane)  # After a job's wait, nothing else in the lane has changed.
 
 
 def side_named(name: str) -> Side:
@@ -81,6 +85,12 @@ def _open_already(context: AnyContext) -> Poll | None:
     if (poll := polls.open("asked")) and not in_groups.is_open(poll, context.uow.now):
         in_groups.close(context.uow, context.group, poll)
     return polls.open("asked")
+
+
+def _gives_way(context: CommandContext, poll: Poll, *, to_own_words: bool) -> bool:
+    """One that has no vote does, to its own asker's words, and to anyone once it has had its chance."""
+    had_its_chance = context.uow.now - poll.opened_at >= in_groups.REVEALED_AFTER
+    return not poll.counted_at and (had_its_chance or (to_own_words and poll.asker == context.user))
 
 
 def _open(context: AnyContext, dilemma: Dilemma | None) -> None:

@@ -69,6 +69,8 @@ def in_private(context: TextContext) -> CommandContext | None:
         return as_command(context, name, text="")
     if text and any(verb == "birthday" for verb, __ in quotes.buttons_quoted(context)):
         return as_command(context, "birthday")
+    if alone.replies_to_one(context) and alone.typed(context):
+        return None
     playing = people.playing_in(context.uow, context.person) if text else []
     quoted = [group for group in playing if quotes.screen_quoted(context, group)]
     groups = quoted or playing
@@ -81,7 +83,7 @@ def in_private(context: TextContext) -> CommandContext | None:
         return _written_card(context, prompted, open_turns)
     if _came_too_late(context, groups) or _offered_to_send(context, groups, open_turns):
         return None
-    if not alone.typed_answer(context):
+    if not alone.typed(context):
         raise BotRefusal(_("We play with buttons. /hand shows your turn, and /help the rest."))
     return None
 

@@ -46,7 +46,7 @@ def test_two_taps_from_start_one_message_serves_dilemma_after_dilemma(make_world
     party.tap(ana, "B", message)
     assert "You picked B. Nobody else has answered" in message.text
     assert "%" not in message.text
-    assert message.labels[:2] == ["Next", "Share"]
+    assert {"Next", "Share"} <= set(message.labels)
     party.tap(ana, "Next", message)
     assert (ana.chat.last, message.labels) == (message, ["A", "B"])
     assert cards_in(message) != first
@@ -88,8 +88,8 @@ def test_votes_in_groups_and_inline_count_too_and_each_person_once(world, party,
     party.tap(dara, "A", party.post_inline(dara, party.chat, "tea or coffee"))
 
     [text] = answer_all(party, dara, "A", 1)
-    assert "🟦🟦🟦 3\n" in text
-    assert "🟩 1\n" in text
+    assert "🟦🟦 2\n" in text
+    assert "🟩🟩 2\n" in text
 
 
 def test_stale_and_forged_buttons_change_nothing(world, party):
@@ -110,8 +110,9 @@ def test_stale_and_forged_buttons_change_nothing(world, party):
 def test_a_double_tap_neither_skips_the_result_nor_answers_the_next(make_world):
     party = Party(make_world(reaction_time=1))
     party.double_tap(party.host, "Family", message := party.tell(party.host, "/poison"))
-    party.double_tap(party.host, "A", message)
-    assert "You picked A" in message.text
+    assert party.double_tap(party.host, "B", message)[1], "A link was under the finger"
+    assert "You picked B" in message.text
+    assert ".B" not in party.world.store.get(f"p{party.host.id}", "head").body
     party.double_tap(party.host, "Next", message)
     assert message.labels == ["A", "B"]
 
@@ -120,9 +121,13 @@ def test_a_typed_letter_answers_it_unless_a_ballot_is_open(party):
     begin(party, party.host)
     assert "You picked B" in party.tell(party.host, "b").text
     assert "We play with buttons" in party.tell(party.host, "a").text
+    assert party.tell(party.host, "Next").labels == ["A", "B"]
 
     picker = next(each for each in party.start().play_until("v").pickers if each is not party.host)
-    begin(party, picker)
+    older, _ = begin(party, picker), party.tell(picker, "/poison")
+    assert cards_in(party.tell(picker, "b", reply_to=older)) == cards_in(older)
+    assert "Tap one of its buttons" in party.tell(picker, "b", reply_to=older).text
+    assert party.vote_of(picker) is None
     party.tell(picker, "a")
     assert party.vote_of(picker) == "A"
 

@@ -60,6 +60,8 @@ def test_only_an_admin_sets_or_stops_it(world, party):
     assert all("no longer works" in tap.text for tap in forged)
     party.tap(party.host, "A")
 
+    set_daily(party, "10:00")
+    assert "has been changed" in party.tap(party.admin, "Stop", panel).text
     party.tap(party.admin, "Stop", party.say(party.admin, "/daily"))
     world.wait(3 * DAY)
     [only] = dailies(party)

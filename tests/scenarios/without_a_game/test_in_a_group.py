@@ -59,9 +59,34 @@ def test_only_the_asker_reveals_early_and_then_anyone_asks_another(party):
 
 def test_any_admin_reveals_what_an_anonymous_admin_asked(party):
     asked = party.say(party.admin, "/poison", disguise="anonymous")
-    assert "Only whoever asked" in party.tap(party.host, "Reveal").text
     party.tap(party.admin, "Reveal")
     assert asked.labels == ["Another"]
+    party.say(party.admin, "/poison", disguise="anonymous")
+    assert "Only whoever asked" in party.tap(party.host, "Reveal").text
+
+
+def test_one_with_no_vote_gives_way_to_its_askers_words_or_after_two_minutes(world, party):
+    first = party.say(party.host, "/poison")
+    assert "did not post yours" in party.say(party.admin, "/poison rain or snow").text
+    second = party.say(party.host, "/poison tea or coffee")
+    world.wait(120)
+    third = party.say(party.admin, "/poison rain or snow")
+    assert [each.labels[-1] for each in (first, second, third)] == ["Another", "Another", "Reveal"]
+
+
+@pytest.mark.parametrize("votes_after", [0, 1])
+def test_one_that_an_admin_deletes_is_not_heard_of_again(world, party, votes_after):
+    rude = party.say(party.host, "/poison rude or ruder")
+    for person in party.people[: 1 + votes_after]:
+        party.tap(person, "A")
+    rude.delete()
+    shown = party.chat.messages
+    world.wait(600)
+    assert party.chat.messages == shown
+
+
+def test_beside_an_all_ages_game_it_is_for_all_ages(party):
+    assert cards_in(party.open("family").say(party.host, "/poison")) in FAMILY
 
 
 def test_one_is_open_at_a_time(party):
@@ -129,6 +154,10 @@ def test_a_vote_that_lands_just_after_the_reveal_was_counted_is_not_lost(world, 
         ("Would you rather lick a bus, or hug a cactus?", ("lick a bus", "hug a cactus")),
         ("sink or swim | do or die", ("sink or swim", "do or die")),
         ("sink or swim OR do or die", ("sink or swim", "do or die")),
+        ("Hey all, would you rather swim or run?", ("swim", "run")),
+        ("Which is better, tea or coffee? be honest", ("tea", "coffee")),
+        ("Do you want tea or coffee?", ("tea", "coffee")),
+        ("តែ រឺ កាហ្វេ", ("តែ", "កាហ្វេ")),
         ("cats vs dogs", ("cats", "dogs")),
         ("A: rain B: snow", ("rain", "snow")),
         ("rain\nsnow", ("rain", "snow")),
@@ -147,10 +176,11 @@ def test_it_uses_the_askers_own_words_as_text(party, typed, cards):
 @pytest.mark.parametrize(
     ("typed", "why"),
     [
-        ("please", "Write just two things"),
-        ("a or b or c", "Write just two things"),
-        ("Which is worse, tea or coffee?", "Write just two things"),
-        ("tea or", "Write just two things"),
+        ("please", "Write just the two choices"),
+        ("a or b or c", "Write just the two choices"),
+        ("Which is worse, tea or coffee?", "Write just the two choices"),
+        ("What's worse: rain or snow", "Write just the two choices"),
+        ("tea or", "Write just the two choices"),
         ("Tea or  tea", "the same"),
         (f"tea or {'x' * 121}", "over 120 characters"),
         ("tea or \u2800", "nothing to read"),

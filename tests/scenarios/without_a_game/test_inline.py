@@ -46,7 +46,7 @@ def test_a_keystroke_stores_nothing_and_needs_no_call_but_its_answer(world, part
     before, calls = world.everything_stored(), len(world.telegram.calls)
     queries = [party.offers(one, chat, "tea or coffee"[:length]) for length in range(14)]
     assert [len(query.results) for query in queries] == [5, *[0] * 7, *[1] * 6]
-    assert "Write just two things" in queries[3].button
+    assert "Write just the two choices" in queries[3].button
     assert {(query.cache_time, query.is_personal) for query in queries} == {(0, True)}
     assert {call.method for call in world.telegram.calls[calls:]} == {"answerInlineQuery"}
     assert (world.everything_stored(), world.queue.wakes, world.queue.timers) == (before, [], [])
