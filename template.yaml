@@ -100,6 +100,16 @@ Resources:
       VisibilityTimeout: 70
       RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 8}
 
+  # The lanes that hold no game: private replies and inline messages. A flood of those waits here.
+  SideQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      DeduplicationScope: messageGroup
+      FifoThroughputLimit: perMessageGroupId
+      VisibilityTimeout: 70
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetters.Arn, maxReceiveCount: 8}
+
   TimerQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -136,6 +146,7 @@ Resources:
       Environment:
         Variables:
           POISON_COURIER_QUEUE_URL: !Ref CourierQueue
+          POISON_SIDE_QUEUE_URL: !Ref SideQueue
           POISON_ALLOWED_CHATS: !Ref AllowedChats
           POISON_WEBHOOK_SECRET_SHA256: !GetAtt WebhookSecretDigest.Sha256
 
@@ -152,6 +163,7 @@ Resources:
       Environment:
         Variables:
           POISON_COURIER_QUEUE_URL: !Ref CourierQueue
+          POISON_SIDE_QUEUE_URL: !Ref SideQueue
           POISON_TIMER_QUEUE_URL: !Ref TimerQueue
           POISON_DEAD_LETTER_QUEUE_URL: !Ref DeadLetters
           POISON_ALLOWED_CHATS: !Ref AllowedChats
@@ -163,6 +175,13 @@ Resources:
             Queue: !GetAtt CourierQueue.Arn
             BatchSize: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
+        SideLanes:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt SideQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: 7} # Enough for all of Telegram's allowance, even at 2 s a call.
 
   Clock:
     Type: AWS::Serverless::Function
@@ -177,6 +196,7 @@ Resources:
       Environment:
         Variables:
           POISON_COURIER_QUEUE_URL: !Ref CourierQueue
+          POISON_SIDE_QUEUE_URL: !Ref SideQueue
           POISON_TIMER_QUEUE_URL: !Ref TimerQueue
           POISON_DEAD_LETTER_QUEUE_URL: !Ref DeadLetters
           POISON_ALLOWED_CHATS: !Ref AllowedChats
@@ -251,7 +271,7 @@ Resources:
                   - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}
               - Effect: Allow
                 Action: [sqs:SendMessage]
-                Resource: !GetAtt CourierQueue.Arn
+                Resource: [!GetAtt CourierQueue.Arn, !GetAtt SideQueue.Arn]
 
   CourierRole:
     Type: AWS::IAM::Role
@@ -275,10 +295,10 @@ Resources:
                   - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}
               - Effect: Allow
                 Action: [sqs:SendMessage]
-                Resource: [!GetAtt CourierQueue.Arn, !GetAtt TimerQueue.Arn, !GetAtt DeadLetters.Arn]
+                Resource: [!GetAtt CourierQueue.Arn, !GetAtt SideQueue.Arn, !GetAtt TimerQueue.Arn, !GetAtt DeadLetters.Arn]
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:ChangeMessageVisibility]
-                Resource: !GetAtt CourierQueue.Arn
+                Resource: [!GetAtt CourierQueue.Arn, !GetAtt SideQueue.Arn]
               - Effect: Allow
                 Action: [secretsmanager:GetSecretValue]
                 Resource: !If [StoresToken, !Ref TokenSecret, !Ref BotToken]
@@ -305,7 +325,7 @@ Resources:
                   - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingTable}
               - Effect: Allow
                 Action: [sqs:SendMessage]
-                Resource: [!GetAtt CourierQueue.Arn, !GetAtt TimerQueue.Arn, !GetAtt DeadLetters.Arn]
+                Resource: [!GetAtt CourierQueue.Arn, !GetAtt SideQueue.Arn, !GetAtt TimerQueue.Arn, !GetAtt DeadLetters.Arn]
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
                 Resource: !GetAtt TimerQueue.Arn

@@ -93,6 +93,7 @@ class RunSettings(BotSettings, TelegramSettings):
 class LambdaSettings(BotSettings):
     table: str = Field(alias="POISON_TABLE", description=_FROM_THE_STACK)
     courier_queue_url: str | None = Field(None, alias="POISON_COURIER_QUEUE_URL")
+    side_queue_url: str | None = Field(None, alias="POISON_SIDE_QUEUE_URL")
     timer_queue_url: str | None = Field(None, alias="POISON_TIMER_QUEUE_URL")
     dead_letter_queue_url: str | None = Field(None, alias="POISON_DEAD_LETTER_QUEUE_URL")
 

@@ -104,11 +104,13 @@ def test_the_allowed_chats_reach_each_function_in_a_form_that_it_reads(name):
     assert BotSettings.load(function["Environment"]["Variables"]).allowed_chats == {-1001, -1002, -3}
 
 
-@pytest.mark.parametrize("name", ["Courier", "Clock"])
-def test_a_queue_outwaits_its_function_and_has_watched_dead_letters_of_its_own_kind(name):
+@pytest.mark.parametrize(
+    ("name", "event"), [("Courier", "Lanes"), ("Courier", "SideLanes"), ("Clock", "Timers")]
+)
+def test_a_queue_outwaits_its_function_and_has_watched_dead_letters_of_its_own_kind(name, event):
     stack = deployed()
     function = stack[name]["Properties"]
-    (source,) = [event["Properties"] for event in function["Events"].values() if event["Type"] == "SQS"]
+    source = function["Events"][event]["Properties"]
     queue = stack[source["Queue"].removesuffix(".Arn")]["Properties"]
     dead = queue["RedrivePolicy"]["deadLetterTargetArn"].removesuffix(".Arn")
     assert queue["VisibilityTimeout"] >= function["Timeout"]
@@ -164,14 +166,14 @@ def test_the_errors_alarm_watches_the_metric_that_the_logs_feed():
     assert stack["ErrorLines"]["Properties"]["LogGroupName"] == logged_to
 
 
-def test_the_idle_stack_costs_what_the_manual_says_and_under_two_dollars():
+def test_the_idle_stack_costs_what_the_manual_says_and_under_two_and_a_half_dollars():
     stack = deployed(AlarmEmail="owner@example.com")
     events = [
         event for each in of_type(stack, "::Function").values() for event in each.get("Events", {}).values()
     ]
     polled, swept = (sum(event["Type"] == kind for event in events) for kind in ("SQS", "Schedule"))
     cents = 40 * len(of_type(stack, "::Secret")) + 10 * len(of_type(stack, "::Alarm")) + 33 * polled + swept
-    assert cents < 200
+    assert cents < 250
     assert f"**${cents / 100:.2f}**" in (ROOT / "docs/deploy.md").read_text()
 
 

@@ -1,11 +1,13 @@
 """The courier: woken for a lane, it sends the difference between what should be shown and what is."""
 
+import asyncio
 import logging
 from contextlib import suppress
 from functools import partial
 
 from core.play.clock import alarm
 from handlers.courier import inline, outages
+from handlers.courier.allowance import Sleep
 from handlers.courier.delivery import Delivery
 from handlers.courier.lane import LaneState
 from handlers.games import failures, sweep, timers
@@ -31,8 +33,8 @@ JOB_ATTEMPTS = 8
 
 
 class Courier:
-    def __init__(self, services: Services, messenger: Messenger) -> None:
-        self._services, self._messenger = services, messenger
+    def __init__(self, services: Services, messenger: Messenger, sleep: Sleep = asyncio.sleep) -> None:
+        self._services, self._messenger, self._sleep = services, messenger, sleep
         self._unsaved: dict[Lane, LaneState] = {}
 
     async def deliver(self, body: str) -> None:

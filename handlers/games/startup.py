@@ -24,7 +24,7 @@ def resume(services: Services, partitions: Iterable[str]) -> None:
     for lane in filter(None, map(lane_named, partitions)):
         with unless_unreadable():
             if _is_unfinished(UnitOfWork(services), lane):
-                services.queue.send(str(lane), Wake(lane=lane, restarted=True).dump())
+                Wake(lane=lane, restarted=True).send(services.queue)
 
 
 def _is_unfinished(uow: UnitOfWork, lane: Lane) -> bool:

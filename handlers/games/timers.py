@@ -50,7 +50,7 @@ def let_time_pass(services: Services, lane: Lane, due: float) -> None:
         transact(services, in_a_group)
     elif isinstance(lane, InlineLane):
         transact(services, lambda uow: dilemmas.let_time_pass_inline(uow, lane))
-    services.queue.send(str(lane), Wake(lane=lane, timer=due).dump())
+    Wake(lane=lane, timer=due).send(services.queue)
 
 
 def look_again(services: Services, ledger: Ledger, lane: Lane, when: float) -> None:

@@ -18,6 +18,7 @@ class QueueMessage:
     body: str
     lane: str
     attempt: int
+    source: str
 
 
 def messages(event: Mapping[str, Any]) -> list[QueueMessage]:
@@ -28,6 +29,7 @@ def messages(event: Mapping[str, Any]) -> list[QueueMessage]:
             body=entry["body"],
             lane=entry["attributes"].get("MessageGroupId", ""),
             attempt=int(entry["attributes"].get("ApproximateReceiveCount", 1)),
+            source=entry.get("eventSourceARN", ""),
         )
         for entry in event["Records"]
     ]

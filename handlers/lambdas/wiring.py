@@ -29,6 +29,7 @@ def queue(settings: LambdaSettings) -> SqsQueue:
         settings.courier_queue_url,
         settings.timer_queue_url,
         settings.dead_letter_queue_url,
+        settings.side_queue_url,
     )
 
 

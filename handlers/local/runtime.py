@@ -17,7 +17,6 @@ from handlers.services import Services
 from infra.queue.local import LocalQueue
 from infra.telegram.client import Identity, TelegramClient
 from infra.telegram.errors import BadToken, TelegramFailure
-from infra.telegram.throttle import Throttled
 from infra.telegram.transport import UnusableProxy
 
 log = logging.getLogger(__name__)
@@ -59,8 +58,7 @@ async def running(
                 reaction_time=reaction_time,
                 deploy_overlap=0,
             )
-            messenger = Throttled(telegram, clock.now, clock.sleep) if paced else telegram
-            queue.connect(Courier(services, messenger).deliver, partial(ring, services))
+            queue.connect(Courier(services, telegram, clock.sleep).deliver, partial(ring, services))
             async with aclosing(LocalBot(services, store, queue, telegram, clock, outage)) as bot:
                 await bot.start(
                     me, f"@{me.username} is running, with its games in {db_path}. Ctrl-C stops it."

@@ -6,9 +6,9 @@ from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from handlers.services import Services
 from handlers.storage.deploys import parse_during_deploys
-from handlers.storage.keys import LANE_NAME, InlineLane, Lane, lane_named
+from handlers.storage.keys import LANE_NAME, GroupLane, InlineLane, Lane, lane_named
 from handlers.storage.record import Unreadable, Versioned
-from infra.queue.base import Unprocessable
+from infra.queue.base import Queue, Unprocessable
 
 
 def _lane(value: object) -> Lane:
@@ -52,6 +52,10 @@ class Wake(LaneMessage):
     """This lane's timers may have gone, as they do with the process that held them."""
     failed_post: str | None = None
     """Only among the dead letters: an outbox entry that could not be handled."""
+
+    def send(self, queue: Queue) -> None:
+        """Games are in the groups' lanes, which no flood of the others may hold up."""
+        queue.send(str(self.lane), self.dump(), side=not isinstance(self.lane, GroupLane))
 
 
 class Timer(LaneMessage):

@@ -108,7 +108,7 @@ class UnitOfWork:
         if writes := self.writes():
             self.services.store.commit(writes)
         for lane in sorted(self.wakes, key=str):
-            self.services.queue.send(str(lane), Wake(lane=lane).dump())
+            Wake(lane=lane).send(self.services.queue)
 
     def set_lifetimes(self, since: Since, lane: Lane, *first_ids: object, running: bool = True) -> None:
         """Start, or stop, the lifetime of every record that counts it from that event.

@@ -15,8 +15,11 @@ class Unprocessable(Exception):
 
 
 class Queue(Protocol):
-    def send(self, lane: str, body: str) -> None:
-        """Queue a message for the courier. A lane's messages are handled one at a time, in order."""
+    def send(self, lane: str, body: str, *, side: bool = False) -> None:
+        """Queue a message for the courier. A lane's messages are handled one at a time, in order.
+
+        Only so many `side` lanes are handled at once, and no other lane waits behind them.
+        """
 
     def send_later(self, body: str, delay: int) -> None:
         """Queue a message for the clock, to arrive after `delay` seconds (0 to `MAX_DELAY`)."""

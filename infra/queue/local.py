@@ -23,6 +23,8 @@ DEAD_LETTER_SECONDS = 14 * 24 * 3600
 LONGEST_BACK_OFF = 30
 BUSY_LANES = 100
 """At once. Each holds its game in memory, and a restart wakes them all."""
+BUSY_SIDE_LANES = 80
+"""Enough to use all of Telegram's allowance when each call takes two seconds."""
 
 
 class Clock(Protocol):
@@ -39,6 +41,7 @@ class OutageLog(Protocol):
 
 @dataclass
 class _Lane:
+    room: asyncio.Semaphore
     waiting: OrderedDict[str, None] = field(default_factory=OrderedDict)
     """A set of bodies, oldest first. One that has not begun will see whatever a later twin would."""
     current: str | None = None
@@ -55,7 +58,7 @@ class LocalQueue:
         self._outage = outage
         self._lanes: dict[str, _Lane] = {}
         self._workers: set[asyncio.Task[None]] = set()
-        self._room = asyncio.Semaphore(BUSY_LANES)
+        self._room, self._side_room = asyncio.Semaphore(BUSY_LANES), asyncio.Semaphore(BUSY_SIDE_LANES)
         self._timers: list[tuple[float, int, Callable[[], None]]] = []
         self._order = itertools.count()
         self._sooner_timer = asyncio.Event()
@@ -65,9 +68,9 @@ class LocalQueue:
         self._deliver = deliver
         self._ring = ring
 
-    def send(self, lane: str, body: str) -> None:
+    def send(self, lane: str, body: str, *, side: bool = False) -> None:
         if lane not in self._lanes:
-            self._lanes[lane] = _Lane()
+            self._lanes[lane] = _Lane(self._side_room if side else self._room)
             self._start(lane)
         self._lanes[lane].waiting[body] = None
 
@@ -119,7 +122,7 @@ class LocalQueue:
                 lane.current, _ = lane.waiting.popitem(last=False)
             with logs.context(lane=name):
                 try:
-                    async with self._room:
+                    async with lane.room:
                         await self._deliver(lane.current)
                 except Exception as error:
                     lane.failures += 1

@@ -1,4 +1,4 @@
-"""The queues on AWS: a FIFO queue of lanes, a standard queue of timers, and a FIFO queue of dead letters."""
+"""The queues on AWS: two FIFO queues of lanes, a standard queue of timers, and a FIFO queue of dead letters."""
 
 import os
 import re
@@ -27,14 +27,16 @@ class SqsQueue:
         courier_url: str | None = None,
         timer_url: str | None = None,
         dead_letter_url: str | None = None,
+        side_url: str | None = None,
     ) -> None:
         self._client = client
         self._courier_url = courier_url
+        self._side_url = side_url or courier_url
         self._timer_url = timer_url
         self._dead_letter_url = dead_letter_url
 
-    def send(self, lane: str, body: str) -> None:
-        self._send_fifo(_known(self._courier_url, "courier"), lane, body)
+    def send(self, lane: str, body: str, *, side: bool = False) -> None:
+        self._send_fifo(_known(self._side_url if side else self._courier_url, "courier"), lane, body)
 
     def send_later(self, body: str, delay: int) -> None:
         if not 0 <= delay <= MAX_DELAY:
@@ -48,12 +50,22 @@ class SqsQueue:
         # A lane of its own, so that looking at one dead letter does not hide the others.
         self._send_fifo(_known(self._dead_letter_url, "dead-letter"), _fresh_id(), body)
 
-    def deliver_again(self, receipt: str, delay: int) -> None:
+    def deliver_again(self, source: str, receipt: str, delay: int) -> None:
         """Bring a failed lane message back after `delay` seconds, not the whole visibility time-out."""
         with _our_errors():
             self._client.change_message_visibility(
-                QueueUrl=_known(self._courier_url, "courier"), ReceiptHandle=receipt, VisibilityTimeout=delay
+                QueueUrl=self._url_of(source), ReceiptHandle=receipt, VisibilityTimeout=delay
             )
+
+    def delete(self, source: str, receipt: str) -> None:
+        """Let a lane's next messages through, without waiting for the rest of its batch."""
+        with _our_errors():
+            self._client.delete_message(QueueUrl=self._url_of(source), ReceiptHandle=receipt)
+
+    def _url_of(self, source: str) -> str:
+        """`source` is a queue's ARN, which ends in its name as its URL does."""
+        is_side = self._side_url and self._side_url.endswith(f"/{source.rpartition(':')[2]}")
+        return _known(self._side_url if is_side else self._courier_url, "courier")
 
     def _send_fifo(self, url: str, lane: str, body: str) -> None:
         # FIFO drops a repeated id for five minutes, and a wake is often the same as the last.

@@ -9,8 +9,8 @@ import httpx
 from telegram.error import NetworkError, TelegramError
 from telegram.request import BaseRequest, HTTPXRequest
 
-POOL_SIZE = 40
-"""A full table's private chats and its group at once, with room for the long poll and answers to taps."""
+POOL_SIZE = 100
+"""All of Telegram's allowance when each call takes two seconds, with room for the long poll and for answers."""
 
 READ_TIMEOUT = 10
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")

@@ -47,7 +47,7 @@ class NoQueue:
     def __init__(self):
         self.changed = []
 
-    def send(self, lane, body):
+    def send(self, lane, body, side=False):
         self.changed.append(body)
 
     def send_later(self, body, delay):

@@ -55,7 +55,7 @@ class ShakyQueue:
     def __init__(self, rig):
         self.rig = rig
 
-    def send(self, lane, body):
+    def send(self, lane, body, side=False):
         self._send(lambda: self.rig.wake(lane, body))
 
     def send_later(self, body, delay):

@@ -24,7 +24,6 @@ from infra.queue.retries import OUTAGES, back_off
 from infra.simulator.api.messaging import PICTURE_SIGNATURES
 from infra.simulator.telegram import Telegram
 from infra.store.sqlite import SqliteStore
-from infra.telegram.throttle import Throttled
 from tests.faults.parts import DirectMessenger, ShakyQueue, ShakyStore
 
 START = 1_800_000_000.0
@@ -258,10 +257,7 @@ class Rig(logging.Handler):
         self.after(pause, partial(self._deliver, lane, attempt + 1), "courier")
 
     def _fresh_courier(self):
-        messenger = DirectMessenger(self)
-        if self.services.paced:  # As both runtimes do.
-            messenger = Throttled(messenger, self.now, self._sleep)
-        return Courier(self.services, messenger), {}
+        return Courier(self.services, DirectMessenger(self), self._sleep), {}
 
     async def _sleep(self, seconds):
         self.time += seconds

@@ -30,7 +30,7 @@ def on_aws(exits, telegram, url, clock, fixture):
     queue = SqsQueue(aws.client("sqs"), stack.courier_url, stack.timer_url, stack.dead_letter_url)
     services = Services(DynamoStore(aws.client("dynamodb"), stack.table), queue, clock.now, paced=False)
     introduce(services, telegram.bot_id, telegram.username)
-    courier = CourierFunction(services, url, lambda: telegram.token, queue.deliver_again)
+    courier = CourierFunction(services, url, lambda: telegram.token, queue)
     exits.enter_context(closing(courier))
 
     def settle(first=lambda: None):

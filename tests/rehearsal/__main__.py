@@ -72,6 +72,7 @@ def _drill(stage, group):
     drills.a_group_that_is_not_allowed_is_told_its_id(stage, _group(stage.telegram, "Strangers", "Joss"))
     drills.a_slow_down_is_waited_out_by_the_clock(stage, group)
     drills.a_failed_read_is_retried_sooner_than_the_queue_would(stage, group)
+    drills.a_job_wakes_a_private_lane(stage, stage.telegram.person("Kit"))
     drills.an_early_timer_hops(stage, group)
     drills.unreadable_messages_become_dead_letters(stage)
 

@@ -25,15 +25,23 @@ def a_group_that_is_not_allowed_is_told_its_id(stage, group):
 
 
 def a_slow_down_is_waited_out_by_the_clock(stage, group):
-    stage.telegram.faults.add(Fault("429", retry_after=1), chat=group.id)
-    _ask_for_help(stage, group)
+    for chat in (group, group.owner.chat):
+        stage.telegram.faults.add(Fault("429", retry_after=1), chat=chat.id)
+        _ask_for_help(stage, group.owner, chat)
     expect(stage.stack.functions["Clock"].invocations, "The courier's retry did not go through the clock")
 
 
 def a_failed_read_is_retried_sooner_than_the_queue_would(stage, group):
-    stage.aws.fail("Query", "ResourceNotFoundException")
-    with stage.watch.expecting_errors():
-        _ask_for_help(stage, group)
+    for chat in (group, group.owner.chat):
+        stage.aws.fail("Query", "ResourceNotFoundException")
+        with stage.watch.expecting_errors():
+            _ask_for_help(stage, group.owner, chat)
+
+
+def a_job_wakes_a_private_lane(stage, person):
+    stage.say(person, person.chat, "/forgetme")
+    stage.tap(person, person.chat, "Yes, forget me")
+    stage.see(person.chat, "Done")
 
 
 def an_early_timer_hops(stage, group):
@@ -74,8 +82,8 @@ def deleting_removes_the_webhook(stage):
     expect(not stage.telegram.updates.webhook, "Deleting the stack left the webhook")
 
 
-def _ask_for_help(stage, group):
-    before = len(group.bot_messages)
-    stage.say(group.owner, group, "/help")
-    stage.watch.until("the reply to /help", lambda: len(group.bot_messages) > before)
+def _ask_for_help(stage, person, chat):
+    before = len(chat.bot_messages)
+    stage.say(person, chat, "/help")
+    stage.watch.until("the reply to /help", lambda: len(chat.bot_messages) > before)
     stage.settle()

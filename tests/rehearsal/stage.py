@@ -28,7 +28,9 @@ class Stage:
     def settle(self):
         """Waits until the bot has nothing left to do but wait for its timers."""
         self.watch.until("the webhook to take every update", lambda: not self.telegram.updates.pending)
-        self.watch.until("the courier to finish", lambda: not self.queued("CourierQueue"))
+        self.watch.until(
+            "the courier to finish", lambda: not self.queued("CourierQueue") + self.queued("SideQueue")
+        )
 
     def see(self, chat, text="", *, button=None, seconds=30):
         what = f"{text or button!r} in {chat!r}"

@@ -38,9 +38,7 @@ class LambdaWorld(World):
         self.services = Services(self.store, sqs, self.now, **self.options)
         self.queue, self.calls_read = HeldQueue(self.now), 0
         self.webhook = WebhookFunction(self.services, SECRET_SHA256)
-        self.courier = CourierFunction(
-            self.services, server.url, lambda: self.telegram.token, sqs.deliver_again
-        )
+        self.courier = CourierFunction(self.services, server.url, lambda: self.telegram.token, sqs)
         self.exits.callback(self.courier.close)
         introduce(self.services, self.telegram.bot_id, self.telegram.username)
 

@@ -30,7 +30,7 @@ class HeldQueue:
         self.now = now
         self.wakes, self.timers, self.dead = [], [], []
 
-    def send(self, lane, body):
+    def send(self, lane, body, side=False):
         self.wakes.append(body)
 
     def send_later(self, body, delay):

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from handlers.lambdas.clock import ClockFunction
-from handlers.lambdas.courier import RESERVE_MILLIS, CourierFunction
+from handlers.lambdas.courier import CourierFunction
+from handlers.lambdas.lanes import RESERVE_MILLIS
 from infra.queue.base import Unprocessable
 from infra.queue.retries import MAX_ATTEMPTS
 from infra.store.base import StoreUnavailable
@@ -40,12 +41,15 @@ def delays():
 
 
 @pytest.fixture
-def courier(services, telegram, consumer, delays):
-    def at_once(receipt, delay):
+def courier(services, telegram, consumer, delays, monkeypatch):
+    def at_once(source, receipt, delay, really=services.queue.deliver_again):
         delays.append(delay)
-        services.queue.deliver_again(receipt, 0)
+        really(source, receipt, 0)
 
-    with closing(CourierFunction(services, "http://127.0.0.1:9", lambda: telegram.token, at_once)) as courier:
+    monkeypatch.setattr(services.queue, "deliver_again", at_once)
+    with closing(
+        CourierFunction(services, "http://127.0.0.1:9", lambda: telegram.token, services.queue)
+    ) as courier:
         yield courier
 
 
@@ -74,6 +78,21 @@ def test_lanes_are_worked_at_once(aws, stack, courier, consumer, send):
     send(g1="meet", g2="meet")
     aws.invoke(stack.courier_url, courier)
     assert consumer.seen == ["meet", "meet"]
+
+
+def test_a_slow_lane_does_not_hold_the_rest_of_its_batch(aws, stack, courier, consumer, send, monkeypatch):
+    def let_the_slow_lane_end(*receipt, really=courier._queue.delete):
+        really(*receipt)
+        send(g2="next")
+        let_through.extend(bodies(aws, stack.courier_url))
+        ending.append(asyncio.ensure_future(consumer.meeting.wait()))
+
+    let_through, ending = [], []
+    monkeypatch.setattr("handlers.lambdas.lanes.LONGEST_HOLD", 0)
+    monkeypatch.setattr(courier._queue, "delete", let_the_slow_lane_end)
+    send(g1="meet", g2="quick")
+    aws.invoke(stack.courier_url, courier)
+    assert (let_through, consumer.seen) == (["next"], ["quick", "meet"])
 
 
 def test_a_failure_returns_itself_and_the_rest_of_its_own_lane_in_order(aws, stack, courier, consumer, send):

@@ -22,7 +22,7 @@ def is_helped(aws, stack, services, server, telegram, deployed):
             pass
         return bool(person.chat.bot_messages)
 
-    with closing(CourierFunction(services, server.url, read_token, lambda receipt, delay: None)) as courier:
+    with closing(CourierFunction(services, server.url, read_token, services.queue)) as courier:
         yield is_helped
 
 

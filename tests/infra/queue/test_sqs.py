@@ -49,7 +49,7 @@ def test_a_failed_message_can_be_brought_back_early(aws, stack, queue):
     queue.send("g1", "wake")
     [record] = aws.receive(stack.courier_url)
     assert aws.receive(stack.courier_url) == []
-    queue.deliver_again(record["receiptHandle"], 0)
+    queue.deliver_again("", record["receiptHandle"], 0)
     assert bodies(aws.receive(stack.courier_url)) == ["wake"]
 
 

@@ -1,0 +1,3 @@
+from collections.abc import Awaitable, Callable
+
+Sleep = Callable[[float], Awaitable[None]]
