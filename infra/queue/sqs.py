@@ -1,4 +1,4 @@
-"""The queues on AWS: two FIFO queues of lanes, a standard queue of timers, and a FIFO queue of dead letters."""
+"""The queues on AWS: two FIFO queues of lanes, a standard one of timers, and a FIFO one of dead letters."""
 
 import os
 import re

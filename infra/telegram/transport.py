@@ -10,7 +10,7 @@ from telegram.error import NetworkError, TelegramError
 from telegram.request import BaseRequest, HTTPXRequest
 
 POOL_SIZE = 100
-"""All of Telegram's allowance when each call takes two seconds, with room for the long poll and for answers."""
+"""All of Telegram's allowance when each call takes two seconds, with room for polling and answers."""
 
 READ_TIMEOUT = 10
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
