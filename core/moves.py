@@ -196,11 +196,13 @@ class Unreachable:
 
 @dataclass
 class TurnDelayed:
-    """Telegram kept this phase's turn from a player until the given time."""
+    """This phase's turn was kept from a player until the given time."""
 
     round: int
     phase: PhaseName
     until: float
+    unsent: bool = False
+    """The bot had yet to try. Otherwise it was Telegram that failed."""
 
 
 Turn = Pick | PickTopOfDeck | HandInWritten | NewHand | TakeBack | CastVote | Ask | AnswerQuestion

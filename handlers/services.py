@@ -30,5 +30,7 @@ class Services:
     """Seconds that a person needs to see a change. What they do sooner was meant for what came before."""
     deploy_overlap: float = 60
     """Seconds for which a deploy may run older and newer code side by side."""
+    payer: int | None = None
+    """Whose budget the work comes out of."""
     cache: dict[str, Any] = field(default_factory=dict)
     """What this process remembers between calls. Losing it costs only a read."""

@@ -9,7 +9,7 @@ from core.state.round import Phase, Wait
 
 IDLE_LIMIT = 48 * 3600
 MAX_EXTENSION = 3600
-"""The most that undelivered turns can add to a phase, so that one dead chat cannot hold a game for ever."""
+"""The most that refused turns can add to a phase, so that one dead chat cannot hold a game for ever."""
 
 
 def new_wait(game: Game, phase: Phase, now: float) -> Wait:
@@ -29,7 +29,8 @@ def restart(game: Game, now: float) -> None:
 
 def extend(game: Game, move: TurnDelayed) -> None:
     if game.round and (game.round.number, game.round.phase.name) == (move.round, move.phase):
-        restart(game, min(move.until, game.round.wait.opened + MAX_EXTENSION))
+        most = IDLE_LIMIT if move.unsent else MAX_EXTENSION
+        restart(game, min(move.until, game.round.wait.opened + most))
 
 
 def resume(game: Game, now: float) -> None:

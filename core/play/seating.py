@@ -6,6 +6,10 @@ from core.refusals import Reason, RulesRefusal
 from core.state.game import HAND, Game, Seat, Status, cards_needed, is_stand_in
 from core.state.round import HandingIn, PlayingA, Voting
 
+MOST_FORMER = 8
+"""Of those who have left and lost their seats, the best this many keep their scores."""
+MOST_KICKED = 100
+
 STAND_IN_NAMES = (
     "Hemlock",
     "Arsenic",
@@ -28,7 +32,7 @@ def join(game: Game, seat_id: SeatId, name: str) -> None:
         _make_room(game, seat_id)
     if seat is None:
         seat = Seat(id=seat_id, name=name, status=Status.REPLACED)
-        game.seats.append(seat)
+        _add(game, seat)
     seat.name = name
     _sit_down(game, seat)
 
@@ -76,7 +80,7 @@ def kick(game: Game, seat_id: SeatId, now: int, *, unseated: bool) -> None:
         leave(game, seat_id, now)
     elif not unseated or seat_id in game.kicked:
         raise RulesRefusal(Reason.NO_SUCH_PLAYER)
-    game.kicked.append(seat_id)
+    game.kicked = [*game.kicked, seat_id][-MOST_KICKED:]
 
 
 def go_away(game: Game, seat_id: SeatId, now: int) -> None:
@@ -103,6 +107,27 @@ def settle_host(game: Game) -> None:
     people = [seat for seat in game.following(host) if seat.present and not is_stand_in(seat.id)]
     people.sort(key=lambda seat: seat.status is Status.AWAY)
     game.host = people[0].id if people else None
+
+
+def _add(game: Game, seat: Seat) -> None:
+    """Past `MOST_FORMER`, it takes the place of a former player. Cards name places, so no seat may shift."""
+    former = [
+        each for each in game.seats if each.status is Status.REPLACED and not _has_a_part(game, each.id)
+    ]
+    if len(former) < MOST_FORMER:
+        game.seats.append(seat)
+    else:
+        game.seats[game.seats.index(min(former, key=lambda each: (each.score, each.since)))] = seat
+
+
+def _has_a_part(game: Game, seat_id: SeatId) -> bool:
+    """In this round, or in the reveal that is still shown."""
+    in_this = game.round is not None and seat_id in (
+        game.round.judge,
+        *game.round.played,
+        *game.round.timed_out,
+    )
+    return in_this or (game.last is not None and seat_id in (game.last.judge, *game.last.totals))
 
 
 def _sit_down(game: Game, seat: Seat) -> None:

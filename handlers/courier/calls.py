@@ -7,7 +7,8 @@ from functools import partial
 from hashlib import blake2b
 from math import inf
 
-from handlers.courier.pacing import Urgency
+from handlers.courier.pacing import TIERS, Urgency
+from handlers.storage.allowance import Tier
 from handlers.storage.keys import Destination, PrivateChat
 from handlers.storage.ledger import ChatLedger, Shown
 from handlers.views.screen import Screen
@@ -40,6 +41,11 @@ class Call:
     not_after: float = inf
     instead: Callable[[], Awaitable[None]] | None = None
     """What to do at once if it cannot be made by `not_after`."""
+    private_tier: Tier | None = None
+
+    @property
+    def tier(self) -> Tier:
+        return self.private_tier or TIERS.get(self.urgency, Tier.COSMETIC)
 
 
 class Part:
@@ -106,6 +112,10 @@ class Reconciler:
         """Whether the game is waiting on a turn that this chat has not been sent."""
         return any(part.screen.awaited and part.key not in self._state.screens for part in self._parts)
 
+    @property
+    def is_failing(self) -> bool:
+        return bool(self._state.failures or self._state.rejected) or self._state.held_until > self._now()
+
     def calls(self) -> Iterator[Call]:
         for part in self._parts:
             if not part.screen.outside_the_game:
@@ -123,7 +133,9 @@ class Reconciler:
         send = partial(Call, make=partial(self._send, part), not_before=max(screen.not_before, retry_at))
         if shown is None:
             if screen.send:
-                yield send(Urgency.REPLY if screen.aside else Urgency.PHASE)
+                yield send(
+                    Urgency.REPLY if screen.aside else Urgency.PHASE, private_tier=self._tier(screen, None)
+                )
             return
         # The copy may have to wait, and the one that is there must keep up meanwhile.
         if screen.send and screen.copies > shown.copies:
@@ -133,9 +145,25 @@ class Reconciler:
             is_news = self._private or screen.stage != shown.stage
             urgency = Urgency.PHASE if is_news else Urgency.TIDYING if screen.final else Urgency.WAITING
             drop = None if screen.send else partial(self._forget, part.key)
-            yield Call(urgency, partial(self._edit, part, shown, stale[-1]), drop=drop)
+            yield Call(
+                urgency,
+                partial(self._edit, part, shown, stale[-1]),
+                drop=drop,
+                private_tier=self._tier(screen, shown),
+            )
         elif screen.final:
             self._forget(part.key)
+
+    def _tier(self, screen: Screen, shown: Shown | None) -> Tier | None:
+        """Of a private screen that is to be sent, or edited."""
+        if not self._private:
+            return None
+        is_news = shown is None or screen.stage != shown.stage
+        if screen.awaited:
+            return Tier.TURN if is_news else Tier.RESULT
+        if shown is None and (screen.rings or screen.prompt or screen.buttons):
+            return Tier.REPLY
+        return Tier.RESULT if is_news else Tier.COSMETIC
 
     def _giving_way(self, part: Part, call: Call) -> Call:
         if call.urgency is Urgency.WAITING:

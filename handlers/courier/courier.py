@@ -7,10 +7,10 @@ from functools import partial
 
 from core.play.clock import alarm
 from handlers.courier import inline, outages
-from handlers.courier.allowance import Sleep
+from handlers.courier.bookings import Sleep
 from handlers.courier.delivery import Delivery
 from handlers.courier.lane import LaneState
-from handlers.games import failures, sweep, timers
+from handlers.games import budget, failures, matches, sweep, timers
 from handlers.games.dilemmas import clock as dilemmas
 from handlers.games.dilemmas import in_groups
 from handlers.jobs.run import apologise, run_job
@@ -46,7 +46,7 @@ class Courier:
                     self._save(self._unsaved[wake.lane])
                     wake.restarted = True  # A timer that did not find itself in the ledger has stopped.
                 if isinstance(wake.lane, InlineLane):
-                    await inline.deliver(self._services, self._messenger, wake)
+                    await inline.deliver(self._services, self._messenger, self._sleep, wake)
                 else:
                     await self._deliver(wake)
             except Unreadable as error:
@@ -56,7 +56,7 @@ class Courier:
         if (state := LaneState.load(self._services, wake.lane)) is None:
             transact(self._services, partial(sweep.note_alarm, lane=wake.lane, due=None))
             return
-        delivery = Delivery(state, self._messenger)
+        delivery = Delivery(state, self._messenger, self._sleep)
         had_unsent_turns = bool(delivery.unsent_turns())
         if had_unsent_turns and self._give_time(state, state.uow.now):
             await self._deliver(wake)  # The game has a new deadline, so draw it again.
@@ -80,6 +80,8 @@ class Courier:
             ]
             if had_unsent_turns or turns_out_at:
                 self._give_time(state, max([sent_at, *turns_out_at]))
+            if state.game:
+                state.ledger.turns_out = matches.phase_name(state.game) if delivery.tried_every_turn() else ""
             retries += delivery.retries.values()
             self._retry_at(state, retries)
             if isinstance(state.lane, GroupLane):
@@ -116,7 +118,9 @@ class Courier:
         outbox, attempts = state.outbox, state.ledger.attempts
         for number, job in list(outbox.jobs.items()):
             try:
-                if not await run_job(self._services, self._messenger, state.chat, number, job):
+                with budget.charged_to(self._services, outbox.payers[number]) as services:
+                    finished = await run_job(services, self._messenger, state.chat, number, job)
+                if not finished:
                     break  # It has woken the lane for its next steps.
                 del outbox.jobs[number]
             except (StoreUnavailable, QueueUnavailable, errors.BadToken):
@@ -150,7 +154,10 @@ class Courier:
 
     def _give_time(self, state: LaneState, until: float) -> bool:
         """A turn's clock starts when it is sent. Returns whether the deadline moved."""
-        if state.game is None or (move := failures.delay(state.game, until)) is None:
+        if state.game is None:
+            return False
+        unsent = not matches.turns_are_out(state.ledger, state.game)
+        if (move := failures.delay(state.game, until, unsent=unsent)) is None:
             return False
         give = partial(failures.give_time, lane=state.lane, game_id=state.game.id, move=move)
         return transact(self._services, give)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from dataclasses import replace
 
+from handlers.courier.bookings import Bookings, Sleep
 from handlers.courier.calls import Call, Reconciler, retire
 from handlers.courier.ephemeral import Ephemerals
 from handlers.courier.forecast import ToCome, to_come
@@ -11,6 +12,7 @@ from handlers.courier.lane import LaneState
 from handlers.courier.pacing import Pacer, Urgency
 from handlers.games.dilemmas import in_groups
 from handlers.games.drawing import screens_of
+from handlers.storage.allowance import Tier
 from handlers.storage.chats import ChatRecord, Group, Person
 from handlers.storage.keys import Destination, GroupChat
 from handlers.storage.ledger import ChatLedger
@@ -22,8 +24,8 @@ from infra.telegram.messages import Messenger
 
 log = logging.getLogger(__name__)
 
-TIME_BUDGET = 20
-"""Seconds after which a delivery starts no more calls, so that it ends before its function is stopped."""
+TIME_BUDGET = 5
+"""Seconds after which a delivery starts no more calls, so that one slow chat does not hold up its game."""
 LATE = 5
 """Seconds."""
 MAX_BACK_OFF = 60
@@ -37,14 +39,18 @@ _CHAT_IS_LOST = errors.NeverStarted | errors.PersonGone | errors.BotRemoved
 
 
 class Delivery:
-    def __init__(self, state: LaneState, messenger: Messenger) -> None:
+    def __init__(self, state: LaneState, messenger: Messenger, sleep: Sleep) -> None:
         uow, record, ledger = state.uow, state.chat, state.ledger
         self._messenger, self._ledger, self._outbox = messenger, ledger, state.outbox
         self._now, self._began = uow.services.now, uow.now
         expected = to_come(record, ledger) if isinstance(record, Group) else ToCome()
-        self._pacer = Pacer(
-            ledger, expected, paced=uow.services.paced, in_play=bool(state.game and state.game.started)
+        seated = (
+            {seat.id for seat in state.game.seats if seat.present}
+            if state.game and state.game.started
+            else ()
         )
+        self._pacer = Pacer(ledger, expected, paced=uow.services.paced, players=seated)
+        self._bookings, self._paced = Bookings(uow.services, ledger, sleep), uow.services.paced
         self._pacer.tidy(uow.now)
         self._home = record.destination
         self._topic = record.topic if isinstance(record, Group) else None
@@ -84,7 +90,9 @@ class Delivery:
 
     def _is_behind(self, state: ChatLedger) -> bool:
         return (
-            bool(state.failures) or self._pacer.free_at(self._home, state, Urgency.PHASE) > self._began + LATE
+            bool(state.failures)
+            or Tier.PHASE in self._ledger.put_off_since
+            or self._pacer.free_at(self._home, state, Urgency.PHASE) > self._began + LATE
         )
 
     def _language(self, record: ChatRecord, chat: Destination) -> str:
@@ -116,6 +124,9 @@ class Delivery:
             if reconciler.has_unsent_turn and chat not in self.failures
         ]
 
+    def tried_every_turn(self) -> bool:
+        return all(self._chats[chat].is_failing for chat in self.unsent_turns())
+
     @property
     def deleted_polls(self) -> set[str]:
         return self._chats[self._home].deleted
@@ -126,7 +137,11 @@ class Delivery:
 
     async def run(self) -> None:
         """Every chat gets its go, even if one raises."""
+        if self._paced:
+            await self._bookings.book(call.tier for chat in self._chats for call in self._calls_due(chat))
+            self._began = self._now()
         outcomes = await asyncio.gather(*map(self._serve, self._chats), return_exceptions=True)
+        self._bookings.tidy()
         for chat in self._ledger.destinations:
             if _is_idle(self._ledger.of(chat), self._now()):
                 self._ledger.forget(chat)
@@ -137,6 +152,7 @@ class Delivery:
     async def _serve(self, chat: Destination) -> None:
         state = self._ledger.of(chat)
         while call := await self._next_call(chat, state):
+            await self._bookings.take(call.tier)
             try:
                 await call.make()
             except errors.BadToken:
@@ -157,15 +173,29 @@ class Delivery:
         self.retries.pop(chat, None)
         calls = []
         for call in self._calls(chat):
-            if call.instead and max(self._now(), self._free_at(chat, state, call)) > call.not_after:
+            if call.instead and self._is_too_late(chat, state, call):
                 await call.instead()
             else:
                 calls.append(call)
-        for call in sorted(calls, key=lambda call: -call.urgency.value):
+        for call in _by_urgency(calls):
             if (free_at := self._free_at(chat, state, call)) <= self._now():
+                free_at = self._bookings.free_at(call.tier)
+            if free_at <= self._now():
                 return call
             self._retry(chat, free_at)
         return None
+
+    def _calls_due(self, chat: Destination) -> list[Call]:
+        """Those that the chat's own allowance has room for now."""
+        state, now = self._ledger.of(chat), self._now()
+        due = [
+            call for call in self._calls(chat) if self._free_at(chat, state, call) <= now <= call.not_after
+        ]
+        return _by_urgency(due)[: self._pacer.burst_left(state, now)]
+
+    def _is_too_late(self, chat: Destination, state: ChatLedger, call: Call) -> bool:
+        free_at = self._free_at(chat, state, call), self._bookings.free_at(call.tier, booking=False)
+        return max(self._now(), *free_at) > call.not_after
 
     def _calls(self, chat: Destination) -> list[Call]:
         calls = list(self._chats[chat].calls())
@@ -216,8 +246,7 @@ class Delivery:
             self._muted(chat, state, call, failure)
             return True
         self.had_no_answer |= isinstance(failure, errors.TryAgain)
-        state.failures += 1
-        state.held_until = now + min(2 ** min(state.failures - 1, 6), MAX_BACK_OFF)
+        hold_after_failure(state, now)
         return state.failures < MAX_FAILURES
 
     def _muted(self, chat: Destination, state: ChatLedger, call: Call, failure: errors.CannotPost) -> None:
@@ -229,6 +258,17 @@ class Delivery:
             self.failures[chat] = failure
         state.failures += 1
         self._shut[call.topic] = self._now() + min(MUTED_RETRY * state.failures, MAX_DELAY)
+
+
+def hold_after_failure(state: ChatLedger, now: float) -> None:
+    state.failures += 1
+    state.held_until = now + min(2 ** min(state.failures - 1, 6), MAX_BACK_OFF)
+
+
+def _by_urgency(calls: list[Call]) -> list[Call]:
+    """A private chat's calls have much the same urgency, and go by their tier."""
+    tiers = list(Tier)
+    return sorted(calls, key=lambda call: (-call.urgency.value, tiers.index(call.tier)))
 
 
 def _is_idle(state: ChatLedger, now: float) -> bool:

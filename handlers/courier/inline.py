@@ -1,17 +1,21 @@
 """Keeps one chat's inline messages up with their votes. They can only be edited, and at a group's pace."""
 
 import logging
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
+from handlers.courier.bookings import Bookings, Sleep
 from handlers.courier.calls import digest_of
-from handlers.courier.delivery import MAX_BACK_OFF, TIME_BUDGET
+from handlers.courier.delivery import TIME_BUDGET, hold_after_failure
 from handlers.courier.forecast import ToCome
 from handlers.courier.pacing import Pacer, Urgency
 from handlers.games import sweep, timers
 from handlers.games.dilemmas import votes
 from handlers.services import Services
+from handlers.storage.allowance import Tier
 from handlers.storage.keys import GroupChat
-from handlers.storage.ledger import ChatLedger
+from handlers.storage.ledger import ChatLedger, Ledger
 from handlers.storage.polls import Poll, Polls
 from handlers.storage.queue_messages import Wake
 from handlers.storage.unit_of_work import UnitOfWork
@@ -23,29 +27,35 @@ from infra.telegram.messages import Keyboard, Message, Messenger
 log = logging.getLogger(__name__)
 
 
-async def deliver(services: Services, messenger: Messenger, wake: Wake) -> None:
+class _Edit(NamedTuple):
+    poll: Poll
+    text: str | None
+    buttons: Keyboard
+    digest: str
+
+
+async def deliver(services: Services, messenger: Messenger, sleep: Sleep, wake: Wake) -> None:
     uow, chat = UnitOfWork(services), GroupChat(wake.lane.id)
     polls, ledger = uow.polls.get(wake.lane) or Polls(), uow.ledgers.edit(wake.lane)
-    pacer, state = Pacer(ledger, ToCome(), paced=services.paced, in_play=False), ledger.of(chat)
+    pacer, state = Pacer(ledger, ToCome(), paced=services.paced), ledger.of(chat)
+    bookings, moments = Bookings(services, ledger, sleep), list(votes.moments(polls))
     pacer.tidy(uow.now)
     timers.forget_spent(ledger, wake, None, uow.now)
-    # The one that was edited longest ago comes first, and a reveal before them all.
-    ledger.inline = {name: digest for name, digest in ledger.inline.items() if polls.find(name)}
-    turns = {name: place for place, name in enumerate(ledger.inline)}
-    moments = list(votes.moments(polls))
-    for poll in sorted(polls.polls, key=lambda poll: turns.get(poll.id, -1)):
-        if poll.result is None:
-            continue
-        text, buttons = inline.revealed(poll, poll.result, uow.identity.current().username)
-        if ledger.inline.get(poll.id) == (digest := digest_of(Message(text or "", buttons))):
-            continue
-        if pacer.free_at(chat, state, Urgency.POLL) <= services.now() <= uow.now + TIME_BUDGET:
-            ledger.inline.pop(poll.id, None)
-            if await _edit(services, messenger, state, poll, text, buttons):
-                ledger.inline[poll.id] = digest
+    for edit in _edits(uow, polls, ledger):
+        while ledger.inline.get(edit.poll.id) != edit.digest:
+            now = services.now()
+            free_at = max(
+                pacer.free_at(chat, state, Urgency.POLL), now + 1 if now > uow.now + TIME_BUDGET else 0
+            )
+            if free_at > now or (free_at := bookings.free_at(Tier.SIDE)) > now:
+                moments.append(free_at)
+                break
+            await bookings.take(Tier.SIDE)
+            ledger.inline.pop(edit.poll.id, None)
+            if await _make(services, messenger, state, edit):
+                ledger.inline[edit.poll.id] = edit.digest
             pacer.spend(chat, state, Urgency.POLL, None, services.now())
-        if ledger.inline.get(poll.id) != digest:
-            moments.append(max(pacer.free_at(chat, state, Urgency.POLL), services.now() + 0.1))
+    bookings.tidy()
     if due := min(moments, default=None):
         timers.look_again(services, ledger, wake.lane, due)
     sweep.note_alarm(uow, wake.lane, due)
@@ -53,26 +63,26 @@ async def deliver(services: Services, messenger: Messenger, wake: Wake) -> None:
         uow.commit()
 
 
-async def _edit(
-    services: Services,
-    messenger: Messenger,
-    state: ChatLedger,
-    poll: Poll,
-    text: str | None,
-    buttons: Keyboard,
-) -> bool:
-    """Returns whether that is the end of it."""
+def _edits(uow: UnitOfWork, polls: Polls, ledger: Ledger) -> Iterator[_Edit]:
+    """A first reveal comes first, and then the message that was edited longest ago."""
+    ledger.inline = {name: digest for name, digest in ledger.inline.items() if polls.find(name)}
+    places = {name: place for place, name in enumerate(ledger.inline)}
+    for poll in sorted(polls.polls, key=lambda poll: places.get(poll.id, -1)):
+        if poll.result:
+            text, buttons = inline.revealed(poll, poll.result, uow.identity.current().username)
+            yield _Edit(poll, text, buttons, digest_of(Message(text or "", buttons)))
+
+
+async def _make(services: Services, messenger: Messenger, state: ChatLedger, edit: _Edit) -> bool:
+    """Returns whether that is the end of it. Otherwise the chat is held for a while."""
     try:
-        await messenger.edit_inline(poll.inline_message, text, buttons)
+        await messenger.edit_inline(edit.poll.inline_message, edit.text, edit.buttons)
     except errors.SlowDown as slow:
         state.held_until = services.now() + max(slow.seconds, 1)
         return False
     except errors.TryAgain as failure:
         log.warning("An inline edit failed: %r", failure)
-        state.held_until, state.failures = (
-            services.now() + min(2 ** min(state.failures, 6), MAX_BACK_OFF),
-            state.failures + 1,
-        )
+        hold_after_failure(state, services.now())
         return False
     except errors.BadToken:
         raise

@@ -1,6 +1,7 @@
 """A lane's outbox, as calls. An entry is deleted only once it is out, so none is lost."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,7 @@ from handlers.courier.calls import Call, digest_of, part_key
 from handlers.courier.compose import compose, excuse_for
 from handlers.courier.pacing import Pacer, Urgency
 from handlers.games.groups import is_over
+from handlers.storage.allowance import Tier
 from handlers.storage.chats import ChatRecord, Group
 from handlers.storage.keys import GroupChat
 from handlers.storage.ledger import Ledger, Shown
@@ -44,6 +46,8 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 3
 """For an upload, and for anything that Telegram refuses."""
 BACKLOG_FOR_ONE_ASKER = 3
+BACKLOG_FOR_A_CROWD = 12
+"""Of the replies to all who have no seat in a game. It is most of a minute's allowance."""
 
 
 class Outbox:
@@ -54,6 +58,8 @@ class Outbox:
         self.messages: dict[int, OutboxMessage] = {}
         self.ephemeral: dict[int, EphemeralMessage] = {}
         self.jobs: dict[int, Job] = {}
+        self.payers: dict[int, int | None] = {}
+        """Of the jobs."""
         self._composed: dict[int, list[Message]] = {}
         self._merged: dict[int, list[int]] = {}
         self._finished: list[int] = []
@@ -101,18 +107,25 @@ class Outbox:
 
     def thin(self, pacer: Pacer, now: float) -> None:
         """Drop replies that are pointless by now, or part of a flood. Essential ones are merged instead."""
-        later: dict[int, TextMessage | ExportMessage] = {}
+        paced, seen = self._uow.services.paced, set[object]()
+        by_asker: dict[int | None, list[int]] = defaultdict(list)
+        crowd: list[int] = []
         for number, item in reversed(list(self.messages.items())):
             if isinstance(item, GameMessage):
                 continue
-            own = [other for other, each in later.items() if each.asker == item.asker]
-            backlog = self._uow.services.paced and len(own) >= BACKLOG_FOR_ONE_ASKER
-            flood = backlog and pacer.asker_free_at(item.asker) > now
+            own, in_crowd = by_asker[item.asker], item.asker is not None and not pacer.is_player(item.asker)
+            own_backlog = paced and len(own) >= BACKLOG_FOR_ONE_ASKER
+            crowd_backlog = paced and in_crowd and len(crowd) >= BACKLOG_FOR_A_CROWD
+            flood = crowd_backlog or (own_backlog and pacer.asker_free_at(item.asker) > now)
             essential = not isinstance(item, TextMessage) or item.essential
-            if (flood and not essential) or any(self._supersedes(other, item) for other in later.values()):
+            queue = own if own_backlog else crowd if crowd_backlog else None
+            if (flood and not essential) or (sameness := self._sameness(number, item)) in seen:
                 self.finish(number)
-            elif not (backlog and self._merge(number, into=own[-1])):
-                later[number] = item
+                continue
+            seen.add(sameness)
+            if not (queue and self._merge(number, into=queue[-1])):
+                own.append(number)
+                crowd += [number] if in_crowd else []
 
     def calls(self, messenger: Messenger) -> Iterator[Call]:
         in_group = isinstance(self._chat.destination, GroupChat)
@@ -125,7 +138,8 @@ class Outbox:
                 # In private, "you're in" comes before the turn.
                 urgency, asker = (Urgency.REPLY, item.asker) if in_group else (Urgency.REVEAL, None)
                 held = item.not_before if isinstance(item, TextMessage) else 0
-                yield Call(urgency, send, asker, partial(self.finish, number), item.topic, held)
+                drop, tier = partial(self.finish, number), None if in_group else Tier.SIDE
+                yield Call(urgency, send, asker, drop, item.topic, held, private_tier=tier)
 
     def _drop_stale(self) -> None:
         texts = {number: item for number, item in self.messages.items() if isinstance(item, TextMessage)}
@@ -157,7 +171,7 @@ class Outbox:
         if (entry := self._uow.outbox.get(self._chat.lane, number)) is None:
             return
         if isinstance(entry.item, Job):
-            self.jobs[number] = entry.item
+            self.jobs[number], self.payers[number] = entry.item, entry.payer
         elif isinstance(entry.item, EphemeralMessage):
             self.ephemeral[number] = entry.item
         else:
@@ -168,10 +182,17 @@ class Outbox:
         self.messages.pop(number, None)
         self._left_for_a_later_release = True
 
-    def _supersedes(self, later: OutboxMessage, earlier: OutboxMessage) -> bool:
-        if isinstance(later, TextMessage) and isinstance(earlier, TextMessage) and earlier.replaces:
-            return later.replaces == earlier.replaces
-        return self._uow.services.paced and later == earlier
+    def _sameness(self, number: int, item: TextMessage | ExportMessage) -> object:
+        """Of waiting messages for which this is equal, the latest is enough."""
+        if isinstance(item, TextMessage) and item.replaces:
+            return item.replaces
+        if not self._uow.services.paced:
+            return number
+        return (
+            (item.text, item.buttons, item.topic, item.reply_to)
+            if isinstance(item, TextMessage)
+            else repr(item)
+        )
 
     async def _send(self, messenger: Messenger, number: int, item: OutboxMessage) -> None:
         if (parts := self._parts(number, item)) is None:

@@ -1,9 +1,11 @@
 """Spending Telegram's allowances: 20 calls a minute in a group, and about one a second in any chat."""
 
+from collections.abc import Container
 from enum import Enum
-from math import ceil
+from math import ceil, floor
 
 from handlers.courier.forecast import ToCome
+from handlers.storage.allowance import Tier
 from handlers.storage.keys import Destination, GroupChat
 from handlers.storage.ledger import ChatLedger, GroupCall, Ledger
 from infra.telegram.messages import GROUP_CALLS_A_MINUTE
@@ -13,6 +15,8 @@ MINUTE = 61
 BURST = 3
 CALLS_FOR_ONE_ASKER = 3
 """In a minute. Their further ones get only what is spare, so that a flood costs the others nothing."""
+CALLS_FOR_ONLOOKERS = 5
+"""In a minute of a game, for all who are not playing, so that a player's reply finds room."""
 SPARE_IN_PLAY, SPARE_OTHERWISE = 6, 12
 """Calls are spare while the last minute has had fewer than this."""
 QUIET_BEFORE_WAITING = 5
@@ -42,12 +46,23 @@ class Urgency(Enum):
     """Updating its number of votes beside a game."""
 
 
+TIERS = {
+    Urgency.REVEAL: Tier.TURN,
+    Urgency.PHASE: Tier.PHASE,
+    Urgency.EPHEMERAL: Tier.PHASE,
+    Urgency.REPLY: Tier.REPLY,
+    Urgency.POLL: Tier.RESULT,
+}
+"""A group's calls in the whole bot's allowance. The rest are cosmetic."""
+
+
 class Pacer:
     """Its state is in the ledger, so that it holds across processes. With pacing off it obeys only holds."""
 
-    def __init__(self, ledger: Ledger, to_come: ToCome, *, paced: bool, in_play: bool) -> None:
-        self._ledger, self._paced = ledger, paced
-        self._spare = SPARE_IN_PLAY if in_play else SPARE_OTHERWISE
+    def __init__(self, ledger: Ledger, to_come: ToCome, *, paced: bool, players: Container[int] = ()) -> None:
+        """`players` are those of a game that has started."""
+        self._ledger, self._paced, self._players = ledger, paced, players
+        self._spare = SPARE_IN_PLAY if players else SPARE_OTHERWISE
         self._kept = {
             Urgency.EPHEMERAL: 0 if to_come.voting else to_come.boards,
             Urgency.POLL: to_come.boards + to_come.hands + FEWEST,
@@ -79,7 +94,20 @@ class Pacer:
             return 0
         calls = [call.at for call in self._ledger.calls]
         own = [call.at for call in self._ledger.calls if call.asker == asker]
-        return min(_when_fewer(own, CALLS_FOR_ONE_ASKER), _when_fewer(calls, self._spare))
+        free_at = min(_when_fewer(own, CALLS_FOR_ONE_ASKER), _when_fewer(calls, self._spare))
+        if not self._is_onlooker(asker):
+            return free_at
+        theirs = [call.at for call in self._ledger.calls if self._is_onlooker(call.asker)]
+        return max(free_at, _when_fewer(theirs, CALLS_FOR_ONLOOKERS))
+
+    def is_player(self, asker: int) -> bool:
+        return asker in self._players
+
+    def _is_onlooker(self, asker: int | None) -> bool:
+        return bool(self._players) and asker is not None and not self.is_player(asker)
+
+    def burst_left(self, state: ChatLedger, now: float) -> int:
+        return min(BURST, floor(now + BURST - state.paid_until))
 
     def spend(
         self, chat: Destination, state: ChatLedger, urgency: Urgency, asker: int | None, now: float

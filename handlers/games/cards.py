@@ -13,7 +13,7 @@ from core.model import CardId
 from core.state.game import Game
 from core.state.reveal import Reveal
 from handlers.storage.chats import Group
-from handlers.storage.decks import PAGE, CardKey, SnapshotPage, own_key, pages
+from handlers.storage.decks import PAGE, CardKey, SnapshotPage, own_key, pages, repaged
 from handlers.storage.record import Record, Unreadable
 from handlers.storage.repository import Repository
 from handlers.storage.stats import Seen
@@ -36,10 +36,11 @@ def new_cards(cards: Sequence[str], held: Sequence[str]) -> list[str]:
 
 def save_own_deck(uow: UnitOfWork, group: Group, cards: Sequence[str]) -> None:
     """Writes only the pages that change."""
-    filled = pages(cards)
+    old = [page.cards for page in uow.deck_pages.all_readable(group.lane)] if group.own_cards else []
+    filled = repaged(old, cards)
     for number, page in enumerate(filled):
         uow.deck_pages.edit(group.lane, number).cards = page
-    for number in range(len(filled), -(-group.own_cards // PAGE)):
+    for number in range(len(filled), uow.deck_pages.stored(group.lane) if group.own_cards else 0):
         uow.deck_pages.delete(group.lane, number)
     group.own_cards = len(cards)
     group.deck_version += 1

@@ -53,13 +53,13 @@ def _tell_host(uow: UnitOfWork, group: Group) -> None:
     uow.outbox.add(host, TextMessage(text=text, rings=True))
 
 
-def delay(game: Game, until: float) -> moves.TurnDelayed | None:
+def delay(game: Game, until: float, *, unsent: bool) -> moves.TurnDelayed | None:
     """The move that gives a phase its full time from `until`, if it has noticeably less."""
     if game.round is None or game.round.wait.deadline is None or game.paused_at:
         return None
     if game.round.wait.deadline - until >= (game.options.seconds_for(game.round.phase.name) or 0) - GRACE:
         return None
-    return moves.TurnDelayed(game.round.number, game.round.phase.name, until)
+    return moves.TurnDelayed(game.round.number, game.round.phase.name, until, unsent)
 
 
 def give_time(uow: UnitOfWork, lane: Lane, game_id: str, move: moves.TurnDelayed) -> bool:

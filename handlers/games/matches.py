@@ -1,7 +1,7 @@
 """Making a move in a group's game, and storing all that follows from it. Every move goes through `play`."""
 
 from core import moves
-from core.play import engine
+from core.play import clock, engine
 from core.refusals import Reason, RulesRefusal
 from core.state.game import MIN_SEATS, Game, Status
 from core.state.options import Options
@@ -10,11 +10,15 @@ from handlers.games.ratings import StandInRatings
 from handlers.storage.chats import Group
 from handlers.storage.games import FinishedGame, FinishedRound
 from handlers.storage.keys import PersonLane
+from handlers.storage.ledger import Ledger
 from handlers.storage.match import Match
 from handlers.storage.outbox import GameMessage, RetentionJob
 from handlers.storage.repository import unless_unreadable
 from handlers.storage.unit_of_work import UnitOfWork
 from infra import logs
+
+MOST_SEATLESS = 8
+"""Of the players whom the game has forgotten, the latest may still have a notice to be sent."""
 
 
 def in_progress(group: Group) -> Match:
@@ -69,8 +73,21 @@ def play(uow: UnitOfWork, group: Group, move: moves.Move) -> bool:
 
 
 def let_time_pass(uow: UnitOfWork, group: Group) -> None:
-    if group.live_match:
-        play(uow, group, moves.TimePassed())
+    """A deadline does not run while a turn is unsent. The ledger tells, and is read only when one is due."""
+    if (game := group.live_game) is None:
+        return
+    is_due = clock.is_running(game) and uow.now >= (clock.alarm(game) or 0)
+    if is_due and game.round and not turns_are_out(uow.ledgers.get_if_readable(group.lane), game):
+        play(uow, group, moves.TurnDelayed(game.round.number, game.round.phase.name, uow.now, unsent=True))
+    play(uow, group, moves.TimePassed())
+
+
+def turns_are_out(ledger: Ledger | None, game: Game) -> bool:
+    return ledger is not None and ledger.turns_out in (None, phase_name(game))
+
+
+def phase_name(game: Game) -> str:
+    return ":".join(map(str, (game.id, *(_step(game) or ()))))
 
 
 def close(uow: UnitOfWork, group: Group) -> None:
@@ -88,6 +105,9 @@ def _keep_up(match: Match, before: Game, now: float) -> None:
         for user, language in match.invited.items()
         if game.in_lobby and game.is_present(user) == before.is_present(user)
     }
+    seatless = [user for user in match.players if game.seat(user) is None]
+    for user in seatless[:-MOST_SEATLESS]:
+        del match.players[user]
     for seat in game.seats:
         if seat.status is Status.REPLACED and before.is_present(seat.id) and seat.id in match.players:
             match.players[seat.id].lost_seat = True

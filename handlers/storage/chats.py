@@ -77,6 +77,8 @@ class Group(ChatRecord):
     held_greeting: int | None = None
     """The outbox number of a first message that waits, in case the chat is an upgraded group."""
     upgraded_at: float = 0
+    answered_lately: dict[str, float] = Field(default_factory=dict)
+    """By a digest of each, when answers that serve the whole group were given in the last minute."""
     departed: list[int] = Field(default_factory=list)
     """Players who have since left the group, whom a rematch must not seat."""
 

@@ -12,6 +12,8 @@ from infra.deckfiles.limits import fold
 
 PAGE = 250
 """Cards in a record: at most 120 KB, and a full deck is 20 records, which fit one transaction."""
+FULLEST_PAGE, MOST_PAGES = 275, 30
+"""Of a deck whose cards have been removed and put back, before its pages are filled evenly again."""
 
 CardKey = str
 """Names a card across games: a built-in card's id, or the `own_key` of a group's own."""
@@ -23,6 +25,18 @@ def own_key(text: str) -> CardKey:
 
 def pages(cards: Sequence[str]) -> list[list[str]]:
     return [list(cards[start : start + PAGE]) for start in range(0, len(cards), PAGE)]
+
+
+def repaged(old: Sequence[Sequence[str]], cards: Sequence[str]) -> list[list[str]]:
+    """Each card stays on the page that it was on, where that can be, so that a change rewrites one page."""
+    places = {card: number for number, page in enumerate(old) for card in page}
+    filled: list[list[str]] = [[]]
+    for card in cards:
+        is_at_the_end = len(filled) >= len(old) and len(filled[-1]) >= PAGE and card not in places
+        filled += [[] for _ in range(len(filled), places.get(card, 0) + 1)] or ([[]] if is_at_the_end else [])
+        filled[-1].append(card)
+    is_uneven = len(filled) > MOST_PAGES or max(map(len, filled)) > FULLEST_PAGE
+    return pages(cards) if is_uneven or not cards else filled
 
 
 class CardPage(Record):

@@ -66,6 +66,16 @@ class VoterPartition:
 
 
 @dataclass(frozen=True)
+class SenderPartition:
+    """A person's spending, or that of all who write anonymously in one group."""
+
+    id: int
+
+    def __str__(self) -> str:
+        return f"sender#{self.id}"
+
+
+@dataclass(frozen=True)
 class AlarmsPartition:
     """Every lane that is waiting for a time to come."""
 
@@ -77,7 +87,7 @@ class AlarmsPartition:
 
 Lane = GroupLane | PersonLane | InlineLane
 """A lane has one courier at a time, and its records share a partition of the store."""
-Partition = Lane | BotPartition | PollPartition | VoterPartition | AlarmsPartition
+Partition = Lane | BotPartition | PollPartition | VoterPartition | SenderPartition | AlarmsPartition
 
 LANE_NAME = r"^[gpi]-?[0-9]{1,16}$"
 

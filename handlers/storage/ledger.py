@@ -6,6 +6,7 @@ from pydantic import Field
 
 from core.model import Model
 from handlers.storage import upgrades
+from handlers.storage.allowance import Tier
 from handlers.storage.keys import Destination, GroupChat, PrivateChat
 from handlers.storage.period import Period
 from handlers.storage.record import DAY, Lifetime, Record, Since
@@ -68,6 +69,11 @@ class Ledger(Record):
     private_chats: dict[int, ChatLedger] = Field(default_factory=dict)
     calls: list[GroupCall] = Field(default_factory=list)
     """The last minute's calls in the group."""
+    booked: dict[Tier, list[float]] = Field(default_factory=dict)
+    """The moments in the whole bot's allowance that the lane is waiting for."""
+    put_off_since: dict[Tier, float] = Field(default_factory=dict)
+    turns_out: str | None = ""
+    """The latest phase whose turns have all been sent, or refused by Telegram. None if that was not noted."""
     timers: list[float] = Field(default_factory=list)
     cleared: int = 0
     """The chat's `outbox_number` when the outbox was last empty."""

@@ -45,7 +45,7 @@ class Match(Model):
     phase_began: float = 0
     """By the wall clock, which a pause does not stop. What was typed earlier is not about this phase."""
     players: dict[int, Player] = Field(default_factory=dict)
-    """Every person who has had a seat."""
+    """Every person who has a seat, and the latest who had one."""
     waiting: dict[int, str] = Field(default_factory=dict)
     """The names of those who asked for a seat and have yet to press START."""
     invited: dict[int, str] = Field(default_factory=dict)

@@ -144,6 +144,8 @@ class OutboxEntry(Record):
     format: Literal[2] = 2
 
     item: Annotated[OutboxMessage | EphemeralMessage | Job, Field(discriminator="kind")]
+    payer: int | None = None
+    """For a job: whose budget it comes out of."""
 
     def lifetime(self) -> Lifetime | None:
         is_reply = isinstance(self.item, TextMessage | EphemeralMessage)
@@ -158,7 +160,8 @@ class OutboxRepository(Repository[OutboxEntry, int]):
     def add(self, chat: ChatRecord, item: OutboxMessage | EphemeralMessage | Job) -> None:
         # Starting from the clock keeps the numbers rising even if a chat's record expires before its ledger.
         chat.outbox_number = max(chat.outbox_number + 1, int(self._tracker.now * 1000))
-        self.put(OutboxEntry(item=item), chat.lane, chat.outbox_number)
+        payer = self._tracker.services.payer if isinstance(item, Job) else None
+        self.put(OutboxEntry(item=item, payer=payer), chat.lane, chat.outbox_number)
         self._wakes.add(chat.lane)
 
     def unsaved(self, chat: ChatRecord) -> OutboxEntry | None:

@@ -60,6 +60,7 @@ class Tracker:
         self.services, self.now = services, now
         self.read: dict[Place, Item | None] = {}
         self.changes: dict[Place, Change] = {}
+        self._queried: dict[tuple[str, str], list[Item]] = {}
 
     def item(self, place: Place) -> Item | None:
         """Expired or not."""
@@ -68,7 +69,9 @@ class Tracker:
         return self.read[place]
 
     def items(self, partition: str, prefix: str) -> list[Item]:
-        found = self.services.store.query(partition, prefix)
+        if (partition, prefix) not in self._queried:
+            self._queried[partition, prefix] = self.services.store.query(partition, prefix)
+        found = self._queried[partition, prefix]
         for item in found:
             self.read.setdefault((partition, item.key), item)
         return [item for item in found if self.is_alive(item)]
@@ -125,6 +128,10 @@ class Repository(Generic[R, *Ids]):
             with unless_unreadable():
                 found.append(self._get(place))
         return [record for record in found if record]
+
+    def stored(self, partition: Partition, *first_ids: object) -> int:
+        """How many there are, readable or not."""
+        return len(self._places(partition, first_ids))
 
     def count(self, record: R, partition: Partition) -> int:
         """How many records are the same as this one. The store counts, so only unsaved ones are fetched."""

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from handlers.services import Services
 from handlers.storage.alarms import Alarm
+from handlers.storage.allowance import Allowance
 from handlers.storage.chats import Admins, ChatRecord, Group, NextGame, Person
 from handlers.storage.crowd import CrowdVote, PairCount, VotedIn, Voter
 from handlers.storage.decks import (
@@ -28,6 +29,7 @@ from handlers.storage.record import Since
 from handlers.storage.repository import Repository, Tracker
 from handlers.storage.requests import DeferredRequest
 from handlers.storage.server import NoEphemeral
+from handlers.storage.spending import Spending
 from handlers.storage.stats import Seen, Stats, Tastes
 from infra.store.base import Conflict, StoreUnavailable, Write
 
@@ -49,6 +51,8 @@ class UnitOfWork:
 
         self.identity = IdentityRepository(tracker)
         self.no_ephemeral: Repository[NoEphemeral] = Repository(NoEphemeral, tracker)
+        self.allowance: Repository[Allowance] = Repository(Allowance, tracker)
+        self.spending: Repository[Spending] = Repository(Spending, tracker)
         self.groups: Repository[Group] = Repository(Group, tracker)
         self.people: Repository[Person] = Repository(Person, tracker)
         self.admins: Repository[Admins] = Repository(Admins, tracker)

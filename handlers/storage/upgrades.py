@@ -52,6 +52,7 @@ def ledger_1_to_2(raw: Json) -> Json:
     return rest | {
         "group_chats": {chat: state for chat, state in chats.items() if int(chat) < 0},
         "private_chats": {chat: state for chat, state in chats.items() if int(chat) > 0},
+        "turns_out": None,
         "parts": {key.removeprefix("post#"): count for key, count in old["parts"].items()},
         "attempts": {key.removeprefix("post#"): count for key, count in old["attempts"].items()},
     }

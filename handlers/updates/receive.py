@@ -8,7 +8,7 @@ from typing import Any
 
 from core.refusals import RulesRefusal
 from handlers.buttons import private_chat
-from handlers.games import matches, people
+from handlers.games import budget, matches, people
 from handlers.services import Services
 from handlers.storage.chats import ChatRecord
 from handlers.storage.deploys import DeployUnderWay
@@ -17,7 +17,7 @@ from handlers.storage.outbox import AdminsJob, MembersJob
 from handlers.storage.record import Unreadable
 from handlers.storage.requests import BaseRequest, Command, Event, Request, Tap, Text
 from handlers.storage.unit_of_work import UnitOfWork, transact
-from handlers.updates import double_taps
+from handlers.updates import double_taps, slow_down
 from handlers.updates.actions import turns
 from handlers.updates.context import AnyContext, BotRefusal, Checked, MustWait, RequestContext
 from handlers.updates.parse import InlineQuery, InlineTap, parse_update
@@ -38,11 +38,7 @@ def receive(services: Services, update: Mapping[str, Any]) -> Response | None:
             if (request := parse_update(update, services.now())) is None:
                 return None
             logs.note(update=request.update)
-            if isinstance(request, InlineQuery | InlineTap):
-                from handlers.updates import inline  # A turn's tap needs none of this.
-
-                return transact(services, partial(inline.answer, request=request))
-            answer = transact(services, partial(_once, request=request))
+            answer = _within_budget(services, request)
         except DeployUnderWay as error:
             # Each new process would wait afresh, so a message's own age has the last word.
             sent_at = request.sent_at if isinstance(request, BaseRequest) else None
@@ -56,7 +52,8 @@ def receive(services: Services, update: Mapping[str, Any]) -> Response | None:
         except Exception:
             log.exception("Could not handle an update")
         else:
-            log.info("Handled %s", request.verb if isinstance(request, Tap) else f"one {request.kind}")
+            if isinstance(request, BaseRequest):
+                log.info("Handled %s", request.verb if isinstance(request, Tap) else f"one {request.kind}")
             return answer
     return _apology(services, request) if request else None
 
@@ -87,6 +84,18 @@ def carry_out(uow: UnitOfWork, request: Request, *, just_checked: Checked | None
         uow.outbox.add(context.group, message)
         return None
     return context.tap.answer if context.tap else None
+
+
+def _within_budget(services: Services, request: Request | InlineQuery | InlineTap) -> Response | None:
+    payer = slow_down.payer_of(request)
+    if payer and budget.wait_for(services, payer) and not slow_down.must_be_heard(request):
+        return slow_down.answer(services, request, payer)
+    with budget.charged_to(services, payer) as metered:
+        if isinstance(request, InlineQuery | InlineTap):
+            from handlers.updates import inline  # A turn's tap needs none of this.
+
+            return transact(metered, partial(inline.answer, request=request))
+        return transact(metered, partial(_once, request=request))
 
 
 def _once(uow: UnitOfWork, request: Request) -> Answer | None:

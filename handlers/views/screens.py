@@ -56,7 +56,13 @@ def _results(_: Words, view: GameView, player: PlayerView) -> Iterator[Screen]:
     turns: list[PhaseName] = ["v", "b"] if player.id == last.judge else ["v"]
     for phase in turns:
         yield Screen(
-            player.chat, turn_key(game.id, last.number, phase), text, buttons, send=False, final=not buttons
+            player.chat,
+            turn_key(game.id, last.number, phase),
+            text,
+            buttons,
+            send=False,
+            final=not buttons,
+            stage="result",
         )
 
 

@@ -80,6 +80,11 @@ class World:
     def now(self):
         return self.time
 
+    async def sleep(self, seconds):
+        due = self.time + seconds
+        await asyncio.sleep(0)  # The other chats begin their waits from the same moment.
+        self.time = max(self.time, due)
+
     def start_server(self):
         self.run = self.exits.enter_context(asyncio.Runner()).run
         return self.enter(Server(self.telegram))
@@ -90,7 +95,7 @@ class World:
         self.queue = HeldQueue(self.now)
         self.services = Services(self.store, self.queue, self.now, sleep=lambda _: None, **self.options)
         self.client = self.enter(TelegramClient(self.telegram.token, server.url))
-        self.courier = Courier(self.services, self.client)
+        self.courier = Courier(self.services, self.client, self.sleep)
         introduce(self.services, self.telegram.bot_id, self.telegram.username)
 
     def open_store(self):

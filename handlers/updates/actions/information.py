@@ -19,18 +19,18 @@ from handlers.views.text import lines
 
 
 def commands(context: AnyContext) -> None:
-    context.reply(guides.commands(context.words, private=context.private))
+    context.inform(guides.commands(context.words, private=context.private))
 
 
 def privacy(context: AnyContext) -> None:
-    context.reply(guides.privacy(context.words))
+    context.inform(guides.privacy(context.words))
 
 
 def rules(context: AnyContext) -> None:
     found = [context.group] if context.has_group else people.playing_in(context.uow, context.person)
     group = found[0] if len(found) == 1 else None
     options = (group.live_game.options if group.live_game else group.settings.defaults) if group else None
-    context.reply(guides.rules(context.words, options))
+    context.inform(guides.rules(context.words, options))
 
 
 def score(context: AnyContext) -> None:
@@ -42,7 +42,7 @@ def score(context: AnyContext) -> None:
         heading += f" · {group_title(_, group.title)}"
     view = game_view(context.uow, group, group.game)
     context.noting(view.names)
-    context.reply(lines(heading, finale.standings(_, view)))
+    context.inform(lines(heading, finale.standings(_, view)))
 
 
 def score_in_private(context: CommandContext) -> None:
@@ -59,7 +59,7 @@ def own_stats(context: AnyContext) -> None:
         found = uow.stats.get_if_readable(lane)
         if found and context.user in found.people and (group := uow.groups.get_if_readable(lane)):
             records.append((group_title(_, group.title), found.people[context.user]))
-    context.reply(figures.for_person(_, records))
+    context.inform(figures.for_person(_, records))
 
 
 def group_stats(context: AnyContext) -> None:
@@ -80,4 +80,4 @@ def group_stats(context: AnyContext) -> None:
         context.uow.tastes.get_if_readable(group.lane),
     )
     names = context.noting(Names({user: standing.name for user, standing in found.people.items()}))
-    context.reply(figures.for_group(context.words, found, tastes or Tastes(), names, text_of))
+    context.inform(figures.for_group(context.words, found, tastes or Tastes(), names, text_of))

@@ -1,11 +1,13 @@
 """Opening a game, taking and leaving seats, and starting."""
 
+import logging
+
 from core import moves
 from core.refusals import Reason, RulesRefusal
 from core.state.game import MIN_SEATS, Game, Status, is_stand_in
 from core.state.options import Options
 from handlers.buttons import private_chat
-from handlers.games import matches, people
+from handlers.games import allowance, matches, people
 from handlers.games.cards import deal
 from handlers.storage.chats import Group
 from handlers.storage.outbox import TextMessage
@@ -16,6 +18,8 @@ from handlers.views import notices
 from handlers.views.names import NAMELESS
 from handlers.views.text import typed
 from infra.telegram.messages import Button, Keyboard
+
+log = logging.getLogger(__name__)
 
 BOARD_AGAIN_AFTER = 300
 """Seconds. An old New game or Rematch stays tappable for good, so it brings the board down only so often."""
@@ -80,6 +84,11 @@ def next_game(context: AnyContext) -> None:
 def _require_right_to_open(context: AnyContext) -> None:
     refusal = context.words("Only an admin can open a game in this group. /nextgame tells you when one does.")
     context.require_admin(unless=not context.group.settings.only_admins_open, refusal=refusal)
+    if allowance.is_full(context.uow):
+        log.info("Turned a new game away, as the bot is full")
+        raise BotRefusal(
+            context.words("I am too busy for another game just now. Please try again in a few minutes.")
+        )
 
 
 def _options_after(group: Group, before: Game) -> Options:

@@ -1,3 +1,0 @@
-from collections.abc import Awaitable, Callable
-
-Sleep = Callable[[float], Awaitable[None]]
