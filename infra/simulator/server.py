@@ -46,6 +46,7 @@ class Server:
 
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=MAX_BODY)
+        app.router.add_get("/", self._root)
         app.router.add_route("*", "/bot{token}/{method}", self._method)
         app.router.add_get("/file/bot{token}/{path:.+}", self._file)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
@@ -90,6 +91,10 @@ class Server:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+
+    async def _root(self, _: web.Request) -> web.Response:
+        await asyncio.sleep(self.delay)
+        return web.Response(text="A simulator of Telegram's Bot API.")
 
     async def _method(self, request: web.Request) -> web.StreamResponse:
         try:

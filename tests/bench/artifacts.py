@@ -18,7 +18,7 @@ def build(folder):
     artifact = folder / "artifact"
     options = ["--uv", ROOT / ".venv/bin/uv", "--processor", platform.machine()]
     subprocess.run([PYTHON, ROOT / "deploy/artifact.py", *options, artifact], check=True)
-    added = [shutil.copy(HERE / name, artifact) for name in ("baseline.py", "skipping.py")]
+    added = [shutil.copy(HERE / name, artifact) for name in ("baseline.py", "sharing.py", "skipping.py")]
     subprocess.run(
         [PYTHON, "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", *added], check=True
     )

@@ -80,6 +80,8 @@ class Aws:
                 self.billed["write units"] += 2 * sum(map(self._write, writes))
             case "SendMessage":
                 self._send(request)
+            case "DeleteMessage":  # A lane let go before its batch ends.
+                self._bill(LANES, 1)
             case "GetSecretValue":
                 self.billed["secret reads"] += 1
                 return {"SecretString": self._secret}
@@ -87,9 +89,11 @@ class Aws:
                 raise NotImplementedError(action)
         return {}
 
-    def receive(self, queue):
-        """A batch of what is due, as an event's `Records`. It is billed one receive and one delete."""
-        due = [message for message in self.queues[queue] if message.due <= self._now()][:BATCH]
+    def receive(self, queue, held=()):
+        """A batch of what is due outside the `held` lanes, as `Records`, billed a receive and a delete."""
+        due = [each for each in self.queues[queue] if each.due <= self._now() and each.lane not in held][
+            :BATCH
+        ]
         for message in due:
             self.queues[queue].remove(message)
         if due:

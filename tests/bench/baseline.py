@@ -77,6 +77,9 @@ class OneAtATime:
         async with self._turn(chat):
             await self._bot.delete_messages(chat, message_ids)
 
+    async def admins(self, chat):
+        return [member.user.id for member in await self._bot.get_chat_administrators(chat)]
+
     @asynccontextmanager
     async def _turn(self, chat):
         if chat != self._tapper:

@@ -60,6 +60,11 @@ class Bot:
 
     def settle(self):
         """Returns how long the webhook took to respond to the last update, if there was one."""
+        seconds = self.take_updates()
+        self.work_queues()
+        return seconds
+
+    def take_updates(self):
         seconds = None
         for update in self.telegram.take_updates():
             response, seconds = self.invoke(self.webhook, url_event(update))
@@ -67,7 +72,6 @@ class Bot:
             if response["body"]:
                 call = json.loads(response["body"])
                 self.telegram.call(call.pop("method"), call)
-        self.work_queues()
         return seconds
 
     def work_queues(self):
