@@ -139,8 +139,8 @@ Resources:
       Description: Applies each update from Telegram to its game
       Handler: handlers.lambdas.webhook.handler
       Role: !GetAtt WebhookRole.Arn
-      MemorySize: 1024 # It is brief and players wait for it; memory buys processor time.
-      Timeout: 25 # A tap makes three calls to AWS, and with its retry each can take 7 s.
+      MemorySize: 1769 # A whole core. It is brief, players wait for it, and its first call imports the game.
+      Timeout: 30 # A cold tap makes four calls to AWS, and with its retry each can take 7 s.
       FunctionUrlConfig:
         AuthType: NONE # Telegram cannot sign requests. The function checks the webhook secret.
       Environment:

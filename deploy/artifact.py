@@ -1,4 +1,4 @@
-"""Builds a function's artifact: the three packages, their locked dependencies, and bytecode.
+"""Builds a function's artifact: the three packages, their locked dependencies, bytecode and catalogues.
 
 Run it with the runtime's version of Python. It needs no Docker, because every dependency has a wheel.
 """
@@ -73,6 +73,14 @@ def compile_bytecode(target: Path) -> None:
         sys.exit("The artifact has a file that does not compile.")
 
 
+def compile_catalogues(target: Path) -> None:
+    """With the artifact's own polib, as the runtime's Python has no packages."""
+    script = "import polib, sys; polib.pofile(sys.argv[1]).save_as_mofile(sys.argv[2])"
+    for file in (target.resolve() / "handlers/locale").glob("*.po"):
+        command = [sys.executable, "-B", "-c", script, str(file), str(file.with_suffix(".mo"))]
+        subprocess.run(command, cwd=target, check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--uv", required=True, help="the uv program")
@@ -88,6 +96,7 @@ def main() -> None:
     drop_documentation(target)
     copy_packages(ROOT, target)
     compile_bytecode(target)
+    compile_catalogues(target)
 
 
 if __name__ == "__main__":

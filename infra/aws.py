@@ -1,15 +1,37 @@
 """AWS clients, each made once for the process."""
 
+import socket
+import ssl
 from functools import cache
 from typing import Any
 
 import boto3
 from botocore.config import Config
+from botocore.httpsession import URLLib3Session
+
+from infra import tls
 
 # The defaults wait a minute for each attempt. Telegram and SQS deliver again, so give up early.
 CONNECT_TIMEOUT, READ_TIMEOUT = 1, 2
 ATTEMPTS = 2
 """A throttle, a 5xx or a lost reply gets one more try, at most a second later."""
+_CONNECTION: dict[str, Any] = {
+    "timeout": (CONNECT_TIMEOUT, READ_TIMEOUT),
+    "socket_options": [
+        (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1),
+        (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
+    ],
+}
+
+
+class _Connections(URLLib3Session):
+    """botocore takes no TLS context, and loads the authorities' certificates again for each connection."""
+
+    def _get_ssl_context(self) -> ssl.SSLContext:
+        return tls.context()
+
+    def _setup_ssl_cert(self, *_: object) -> None:
+        """The context has the certificates, and insists on checking the server's."""
 
 
 @cache
@@ -19,13 +41,11 @@ def _session() -> Any:
 
 @cache
 def client(service: str) -> Any:
-    config = Config(
-        connect_timeout=CONNECT_TIMEOUT,
-        read_timeout=READ_TIMEOUT,
-        retries={"mode": "standard", "total_max_attempts": ATTEMPTS},
-        tcp_keepalive=True,
-    )
-    return _session().client(service, config=config)
+    config = Config(retries={"mode": "standard", "total_max_attempts": ATTEMPTS})
+    made = _session().client(service, config=config)
+    connections = _Connections(**_CONNECTION)
+    made.meta.events.register("before-send", lambda request, **_: connections.send(request))
+    return made
 
 
 def forget_clients() -> None:

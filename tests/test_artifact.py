@@ -12,6 +12,7 @@ from botocore.loaders import Loader
 from botocore.model import ServiceModel
 
 from deploy import artifact
+from handlers.views import words
 
 
 def locked(name):
@@ -54,6 +55,16 @@ def test_a_model_without_its_documentation_has_every_operation_and_field(tmp_pat
     assert before.keys() == after.keys()
     assert before["QueueUrl"].documentation
     assert not after["QueueUrl"].documentation
+
+
+def test_a_compiled_catalogue_is_read_in_place_of_its_source_and_says_the_same(tmp_path, monkeypatch):
+    from_source = words._compiled("km")
+    folder = shutil.copytree(words.LOCALE, tmp_path / "handlers/locale")
+    artifact.compile_catalogues(tmp_path)
+    assert {file.stem for file in folder.glob("*.mo")} == set(words.languages()) - {words.ENGLISH}
+    monkeypatch.setattr(words, "LOCALE", folder)
+    monkeypatch.setitem(sys.modules, "polib", None)
+    assert words._compiled("km") == from_source
 
 
 def test_the_artifact_has_the_versions_that_the_tests_run_on():

@@ -121,7 +121,7 @@ def test_a_queue_outwaits_its_function_and_has_watched_dead_letters_of_its_own_k
     assert function["RecursiveLoop"] == "Allow"
 
 
-@pytest.mark.parametrize(("name", "calls"), [("Webhook", 3), ("Courier", 1), ("Clock", 1)])
+@pytest.mark.parametrize(("name", "calls"), [("Webhook", 4), ("Courier", 1), ("Clock", 1)])
 def test_a_function_outlasts_calls_to_aws_that_use_up_their_retries(name, calls):
     """The courier and the clock need only live to report an outage: their queues repeat what is cut short."""
     back_off = sum(2**retry for retry in range(aws.ATTEMPTS - 1))

@@ -7,7 +7,7 @@ from typing import Any
 
 from handlers.games.sweep import sweep
 from handlers.games.timers import ring
-from handlers.lambdas import batches, wiring
+from handlers.lambdas import batches, while_starting, wiring
 from handlers.services import Services
 from infra import logs
 from infra.settings import LambdaSettings
@@ -39,3 +39,6 @@ class ClockFunction:
             except Exception as error:
                 return batches.buried(self.services.queue, message, error)
         return True
+
+
+while_starting(wired)

@@ -4,21 +4,30 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any
 
 from handlers.courier.courier import Courier
-from handlers.lambdas import batches, wiring
+from handlers.lambdas import batches, while_starting
 from handlers.lambdas.batches import QueueMessage
 from handlers.lambdas.lanes import Batch, bring_back
 from handlers.services import Services
+from handlers.storage.chats import Group
+from handlers.storage.ledger import Ledger
+from handlers.storage.queue_messages import Wake
+from handlers.storage.unit_of_work import UnitOfWork
+from infra import tls
 from infra.queue.sqs import SqsQueue
 from infra.settings import CourierSettings, is_token
 from infra.telegram.client import TelegramClient
+from infra.telegram.transport import Transport
 
 log = logging.getLogger(__name__)
 
 TOKEN_CACHE_SECONDS = 180
+FIRST_CALLS = 2
+"""A tap changes its player's message and the board."""
 
 
 def handler(event: Mapping[str, Any], context: object) -> dict[str, Any]:
@@ -28,8 +37,17 @@ def handler(event: Mapping[str, Any], context: object) -> dict[str, Any]:
 @cache
 def wired() -> "CourierFunction":
     settings = CourierSettings.load()
-    read_token = partial(wiring.secret, settings.token_secret_arn)
-    return CourierFunction(wiring.start(settings), settings.api_url, read_token, wiring.queue(settings))
+    loop, transport = asyncio.new_event_loop(), Transport(settings.api_url, tls.context())
+    with ThreadPoolExecutor(1) as meanwhile:
+        # Connecting to Telegram takes three round trips, about as long as importing boto3.
+        meanwhile.submit(loop.run_until_complete, transport.connect(FIRST_CALLS))
+        from handlers.lambdas import wiring
+
+        read_token = partial(wiring.secret, settings.token_secret_arn)
+        services, queue = wiring.start(settings), wiring.queue(settings)
+        function = CourierFunction(services, settings.api_url, read_token, queue, loop, transport)
+        function.prepare()
+    return function
 
 
 class CourierFunction:
@@ -39,13 +57,16 @@ class CourierFunction:
         api_url: str,
         read_token: Callable[[], str],
         queue: SqsQueue,
+        loop: asyncio.AbstractEventLoop | None = None,
+        transport: Transport | None = None,
     ) -> None:
         self._services = services
         self._api_url = api_url
         self._read_token = read_token
         self._queue = queue
         # One loop for the process. On a new one, a kept connection fails after its request has gone out.
-        self._loop = asyncio.new_event_loop()
+        self._loop = loop or asyncio.new_event_loop()
+        self._transport = transport or Transport(api_url)
         self._token = ""
         self._token_read_at = -math.inf
         self._telegram: TelegramClient | None = None
@@ -54,9 +75,18 @@ class CourierFunction:
         millis_left = getattr(context, "get_remaining_time_in_millis", lambda: math.inf)
         return batches.report(self._loop.run_until_complete(self._work(batches.messages(event), millis_left)))
 
+    def prepare(self) -> None:
+        """Does now what any first wake would have to. That wake does whatever fails here."""
+        for kind in (Wake, Group, Ledger):
+            kind.model_rebuild()
+        try:
+            self._refresh_token()
+            UnitOfWork(self._services).identity.current()
+        except Exception as error:
+            log.warning("The courier could not get ready for its first wake: %r", error)
+
     def close(self) -> None:
-        if self._telegram:
-            self._loop.run_until_complete(self._telegram.close())
+        self._loop.run_until_complete(self._transport.shutdown())
         self._loop.run_until_complete(self._loop.shutdown_asyncgens())
         self._loop.close()
 
@@ -64,7 +94,7 @@ class CourierFunction:
         self, messages: list[QueueMessage], millis_left: Callable[[], float]
     ) -> list[QueueMessage]:
         try:
-            await self._refresh_token()
+            self._refresh_token()
         except Exception:
             log.exception("The token could not be read")
         if self._telegram is None:
@@ -72,7 +102,7 @@ class CourierFunction:
             return messages
         return await Batch(self._queue, self._courier.deliver, millis_left).work(messages)
 
-    async def _refresh_token(self) -> None:
+    def _refresh_token(self) -> None:
         now = self._services.now()
         if now - self._token_read_at < TOKEN_CACHE_SECONDS:
             return
@@ -81,7 +111,8 @@ class CourierFunction:
             raise ValueError("The secret must hold just the token, as plain text")
         self._token_read_at = now
         if token != self._token:
-            if self._telegram:
-                await self._telegram.close()
-            self._token, self._telegram = token, TelegramClient(token, self._api_url)
+            self._token, self._telegram = token, TelegramClient(token, self._api_url, self._transport)
             self._courier = Courier(self._services, self._telegram)
+
+
+while_starting(wired)

@@ -1,21 +1,24 @@
-"""Lambda entry point for Telegram's updates, behind a Function URL. Players wait for its cold start."""
+"""Lambda entry point for Telegram's updates, behind a Function URL. Players wait for its cold start.
+
+The game is imported in the first call, once the update has shown which lane's courier to start meanwhile.
+"""
 
 import base64
 import hashlib
 import hmac
 import json
 import logging
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
 from typing import Any
 
-from handlers.lambdas import wiring
+from handlers.lambdas import head_start
 from handlers.services import Services
-from handlers.updates.receive import receive
+from infra import logs
 from infra.queue.retries import OUTAGES
-from infra.settings import WebhookSettings
 from infra.telegram import wire
 from infra.telegram.messages import MAX_ANSWER, DirectReply, InlineAnswer, Response
 from infra.telegram.plain import cut
@@ -27,11 +30,17 @@ MAX_BODY = 2**20
 
 
 def handler(event: Mapping[str, Any], context: object) -> dict[str, Any]:
+    if not wired.cache_info().currsize:
+        _give_a_head_start(event)
     return wired()(event, context)
 
 
 @cache
 def wired() -> "WebhookFunction":
+    import handlers.updates.receive  # noqa: F401  Before `wiring.start` lets garbage be collected again.
+    from handlers.lambdas import wiring
+    from infra.settings import WebhookSettings
+
     settings = WebhookSettings.load()
     return WebhookFunction(wiring.start(settings), settings.secret_sha256)
 
@@ -42,16 +51,13 @@ class WebhookFunction:
     secret_sha256: str
 
     def __call__(self, event: Mapping[str, Any], context: object = None) -> dict[str, Any]:
-        if not self._is_from_telegram(event):
+        from handlers.updates.receive import receive
+
+        if not _is_from_telegram(event, self.secret_sha256):
             return _response(HTTPStatus.UNAUTHORIZED)
-        try:
-            body = _body(event)
-            if len(body) > MAX_BODY:
-                return _response(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-            update = json.loads(body)
-        except (ValueError, RecursionError):
-            update = None
-        if not isinstance(update, dict):
+        if len(body := _body(event)) > MAX_BODY:
+            return _response(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        if (update := _update(body)) is None:
             # Anything but a 200 has Telegram send it again, and hold up its chat for a day.
             log.warning("Ignored a body that is not a JSON object")
             return _response(HTTPStatus.OK)
@@ -61,15 +67,35 @@ class WebhookFunction:
             log.error("Asking Telegram to send the update again: %r", outage)
             return _response(HTTPStatus.SERVICE_UNAVAILABLE)
 
-    def _is_from_telegram(self, event: Mapping[str, Any]) -> bool:
-        given = (event.get("headers") or {}).get(SECRET_HEADER, "")
-        digest = hashlib.sha256(given.encode(errors="replace")).digest()
-        return hmac.compare_digest(digest, bytes.fromhex(self.secret_sha256))
+
+def _give_a_head_start(event: Mapping[str, Any]) -> None:
+    logs.configure(logs.JsonLines())
+    if _is_from_telegram(event, os.environ.get("POISON_WEBHOOK_SECRET_SHA256", "")):
+        body = _body(event)
+        if len(body) <= MAX_BODY and (update := _update(body)):
+            head_start.wake_courier(update)
+
+
+def _is_from_telegram(event: Mapping[str, Any], secret_sha256: str) -> bool:
+    given = (event.get("headers") or {}).get(SECRET_HEADER, "")
+    digest = hashlib.sha256(given.encode(errors="replace")).hexdigest()
+    return hmac.compare_digest(digest.encode(), secret_sha256.lower().encode())
 
 
 def _body(event: Mapping[str, Any]) -> bytes:
     body: str = event.get("body") or ""
-    return base64.b64decode(body) if event.get("isBase64Encoded") else body.encode()
+    try:
+        return base64.b64decode(body) if event.get("isBase64Encoded") else body.encode()
+    except ValueError:
+        return b""
+
+
+def _update(body: bytes) -> dict[str, Any] | None:
+    try:
+        update = json.loads(body)
+    except (ValueError, RecursionError):
+        return None
+    return update if isinstance(update, dict) else None
 
 
 def _response(status: HTTPStatus, answer: Response | None = None) -> dict[str, Any]:

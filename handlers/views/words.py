@@ -62,7 +62,13 @@ def words(code: str) -> Words:
 def _load(language: str) -> Words:
     if language == ENGLISH:
         return Words(language, gettext.NullTranslations())
-    import polib  # English speakers' cold starts are spared it.
+    return Words(language, gettext.GNUTranslations(BytesIO(_compiled(language))))
 
-    compiled = polib.pofile(str(LOCALE / f"{language}.po")).to_binary()
-    return Words(language, gettext.GNUTranslations(BytesIO(compiled)))
+
+def _compiled(language: str) -> bytes:
+    """The Lambda artifact has it ready, which spares a cold start both polib and the parsing."""
+    if (ready := LOCALE / f"{language}.mo").exists():
+        return ready.read_bytes()
+    import polib
+
+    return polib.pofile(str(LOCALE / f"{language}.po")).to_binary()

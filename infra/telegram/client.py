@@ -41,15 +41,12 @@ from infra.telegram.messages import (
     Response,
 )
 from infra.telegram.plain import cut, plain_text
-from infra.telegram.transport import READ_TIMEOUT, OwnError, TelegramRefusal, Transport
+from infra.telegram.transport import PROMPTLY, READ_TIMEOUT, OwnError, TelegramRefusal, Transport
 from infra.telegram.updates import Member
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-PROMPTLY = 2
-"""Seconds."""
 
 _NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
 
@@ -79,13 +76,13 @@ class _AlreadySo(Rejected):
 class TelegramClient:
     """A `Messenger`, and the calls that set a bot up. Its connections belong to one event loop."""
 
-    def __init__(self, token: str, api_url: str) -> None:
+    def __init__(self, token: str, api_url: str, transport: Transport | None = None) -> None:
         logs.quieten_libraries()
         # `_unparsed` goes round the library's own methods on purpose.
         warnings.filterwarnings("ignore", r"Please use 'Bot\.", PTBUserWarning)
         root = api_url.rstrip("/")
         self._secret = token.rpartition(":")[2]
-        self._transport = Transport(root)
+        self._transport = transport or Transport(root)
         # Never initialised, because that calls getMe and nothing here needs it.
         self._bot = telegram.Bot(
             token,

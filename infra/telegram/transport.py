@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import ssl
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,6 +15,8 @@ POOL_SIZE = 100
 """All of Telegram's allowance when each call takes two seconds, with room for polling and answers."""
 
 READ_TIMEOUT = 10
+PROMPTLY = 2
+"""Seconds."""
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 
 
@@ -41,13 +45,14 @@ class Transport(BaseRequest):
     at each turn: half the processor time of a full table's reveal.
     """
 
-    def __init__(self, api_url: str) -> None:
+    def __init__(self, api_url: str, tls: ssl.SSLContext | None = None) -> None:
+        self._api_url = api_url
         # A proxy cannot reach a server on this computer.
         trust_env = urlsplit(api_url).hostname not in _THIS_COMPUTER
         self._options = {
             # httpx drops a connection after five idle seconds, less than a turn; a new one costs a handshake.
             "limits": httpx.Limits(max_connections=1, keepalive_expiry=30),
-            "verify": httpx.create_ssl_context(trust_env=trust_env),
+            "verify": tls or httpx.create_ssl_context(trust_env=trust_env),
             "trust_env": trust_env,
         }
         self._clients: list[HTTPXRequest] = []
@@ -63,6 +68,15 @@ class Transport(BaseRequest):
 
     async def initialize(self) -> None:
         pass
+
+    async def connect(self, connections: int) -> None:
+        """Does the first calls' handshakes ahead of them. It needs no token, and never fails."""
+
+        async def knock() -> None:
+            with suppress(TelegramError):
+                await self.do_request(self._api_url, "HEAD", connect_timeout=PROMPTLY, read_timeout=PROMPTLY)
+
+        await asyncio.gather(*(knock() for _ in range(connections)))
 
     async def shutdown(self) -> None:
         for client in self._clients:

@@ -70,7 +70,7 @@ def test_no_failure_logs_a_secret(aws, telegram, ana, settle, deployed, monkeypa
         case "token inside JSON":
             aws.client("secretsmanager").put_secret_value(SecretId=deployed, SecretString=f'["{TOKEN}"]')
         case "GetSecretValue" | "GetItem" | "SendMessage":
-            aws.fail(trouble, "AccessDeniedException")
+            aws.fail(trouble, "AccessDeniedException", times=2)  # A cold start's own call meets the first.
         case _:
             monkeypatch.setattr("handlers.courier.courier.Courier.deliver", bug)
     ana.tell_bot("/help")

@@ -66,7 +66,7 @@ def test_a_body_that_is_not_an_update_gets_200_and_does_nothing(webhook, aws, ev
     ],
 )
 def test_a_taps_answer_is_the_response(webhook, monkeypatch, answer, fields):
-    monkeypatch.setattr("handlers.lambdas.webhook.receive", lambda services, update: answer)
+    monkeypatch.setattr("handlers.updates.receive.receive", lambda services, update: answer)
     response = webhook(url_event({"update_id": 1}))
     assert response["headers"] == {"content-type": "application/json"}
     assert (
@@ -83,7 +83,8 @@ def test_an_outage_gets_503_and_the_repeat_wakes_the_courier(webhook, aws, stack
 
 
 def test_the_webhook_imports_nothing_that_only_the_others_need():
-    code = "import sys, handlers.lambdas.webhook; print(*sys.modules)"
+    modules = "handlers.lambdas.webhook, handlers.lambdas.wiring, handlers.updates.receive"
+    code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     heavy = {"PIL", "aiohttp", "asyncio", "httpx", "openpyxl", "sqlite3", "telegram"}
     assert "boto3" in loaded.split()
