@@ -6,7 +6,7 @@ from core.refusals import Reason, RulesRefusal
 from core.state.game import HAND, Game, Seat, Status, cards_needed, is_stand_in
 from core.state.round import HandingIn, PlayingA, Voting
 
-MOST_FORMER = 8
+MOST_FORMER = 4
 """Of those who have left and lost their seats, the best this many keep their scores."""
 MOST_KICKED = 100
 

@@ -57,8 +57,18 @@ class Bookings:
 
     async def take(self, tier: Tier) -> None:
         """Waits for the moment of a call that is free to be made."""
-        if self._services.paced and (wait := self._ledger.booked[tier].pop(0) - self._services.now()) > 0:
+        if not self._services.paced:
+            return
+        now, since = self._services.now(), self._ledger.put_off_since
+        if tier in since:  # There is some room again, so what is left may ask sooner.
+            since[tier] = now - min(now - since[tier], LONGEST_PUT_OFF) * 0.8
+        if (wait := self._ledger.booked[tier].pop(0) - now) > 0:
             await self._sleep(wait)
+
+    def give_back(self, tier: Tier) -> None:
+        """A turn that Telegram refused as too fast keeps its place, and does not queue again."""
+        if self._services.paced and tier is Tier.TURN:
+            self._ledger.booked.setdefault(tier, []).insert(0, self._services.now() + 1)
 
     def tidy(self) -> None:
         self._keep_from(self._services.now())

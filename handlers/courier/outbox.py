@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -28,7 +29,7 @@ from handlers.storage.record import Damaged, NewerFormat
 from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views.reveal import reveal_key
 from handlers.views.text import lines, split
-from infra.store.base import StoreUnavailable
+from infra.store.base import MAX_WRITES, Conflict, StoreUnavailable
 from infra.telegram.errors import (
     CannotPost,
     MessageGone,
@@ -46,8 +47,9 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 3
 """For an upload, and for anything that Telegram refuses."""
 BACKLOG_FOR_ONE_ASKER = 3
-BACKLOG_FOR_A_CROWD = 12
-"""Of the replies to all who have no seat in a game. It is most of a minute's allowance."""
+MERGED_IN_MEMORY = 5
+BACKLOG_FOR_A_CROWD = 6
+"""Of the replies to all who have no seat in a game."""
 
 
 class Outbox:
@@ -105,6 +107,20 @@ class Outbox:
             uow.commit()
             del self._finished[0]
 
+    def store_long_merges(self) -> None:
+        """Or every wake would read and merge a crowd's replies again."""
+        for into, merged in self._merged.items():
+            if len(merged) < MERGED_IN_MEMORY:
+                continue
+            uow, lane = UnitOfWork(self._uow.services), self._chat.lane
+            # One has gone if someone whom it names has been forgotten.
+            if len(merged) < MAX_WRITES and all(uow.outbox.get(lane, number) for number in (into, *merged)):
+                uow.outbox.edit(lane, into).item = self.messages[into]
+                for number in merged:
+                    uow.outbox.delete(lane, number)
+                with suppress(Conflict):
+                    uow.commit()
+
     def thin(self, pacer: Pacer, now: float) -> None:
         """Drop replies that are pointless by now, or part of a flood. Essential ones are merged instead."""
         paced, seen = self._uow.services.paced, set[object]()
@@ -154,14 +170,14 @@ class Outbox:
         return number in self._ledger.attempts and item.kind in ("chart", "export")
 
     def _merge(self, number: int, into: int) -> bool:
-        """In memory only: both stay stored until the merged one is out. Returns whether they fit together."""
+        """Both stay stored for now. Returns whether they fit together."""
         first, second = self.messages[number], self.messages[into]
         if not (isinstance(first, TextMessage) and isinstance(second, TextMessage)):
             return False
         text = lines(first.text, second.text)
         if not (first.mergeable and second.mergeable) or first.topic != second.topic or len(split(text)) > 1:
             return False
-        second.text, second.buttons = text, ()
+        second.text, second.buttons, second.about = text, (), sorted({*first.about, *second.about})
         self._composed.pop(into, None)
         self._merged.setdefault(into, []).extend([number, *self._merged.pop(number, ())])
         del self.messages[number]

@@ -17,7 +17,7 @@ from handlers.storage.repository import unless_unreadable
 from handlers.storage.unit_of_work import UnitOfWork
 from infra import logs
 
-MOST_SEATLESS = 8
+MOST_SEATLESS = 4
 """Of the players whom the game has forgotten, the latest may still have a notice to be sent."""
 
 

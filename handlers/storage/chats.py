@@ -8,6 +8,7 @@ from core.birthday import Birthday
 from core.model import Model
 from core.state.game import Game
 from handlers.storage import upgrades
+from handlers.storage.answers import RecentAnswers
 from handlers.storage.keys import Destination, GroupChat, GroupLane, Lane, Partition, PersonLane, PrivateChat
 from handlers.storage.match import Match
 from handlers.storage.polls import Daily
@@ -77,8 +78,7 @@ class Group(ChatRecord):
     held_greeting: int | None = None
     """The outbox number of a first message that waits, in case the chat is an upgraded group."""
     upgraded_at: float = 0
-    answered_lately: dict[str, float] = Field(default_factory=dict)
-    """By a digest of each, when answers that serve the whole group were given in the last minute."""
+    answered: RecentAnswers = Field(default_factory=RecentAnswers)
     departed: list[int] = Field(default_factory=list)
     """Players who have since left the group, whom a rematch must not seat."""
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Literal, TypeVar
-from zlib import crc32
 
 from core.moves import Move
 from core.refusals import Reason, RulesRefusal
@@ -25,8 +24,6 @@ from handlers.views.words import Words, words
 from infra.telegram.messages import Answer, Keyboard, Message
 
 ADMINS_FRESH_FOR = 300
-ANSWER_SERVES_FOR = 60
-MOST_ANSWERS = 8
 
 TURN_PAYLOAD, MENU_PAYLOAD = "turn", "menu"
 """What /start is given when a tap opens the private chat instead. A menu's ends in its group's id."""
@@ -227,16 +224,11 @@ class RequestContext(Generic[R_co]):
     ) -> None:
         self.send(TextMessage(text=text, buttons=buttons, prompt=prompt, essential=essential))
 
-    def inform(self, text: str, buttons: Keyboard = ()) -> None:
-        """A reply that is the same whoever asks. In a group, one serves all who ask within a minute."""
-        if not (self.unseen or self.tap) and self.uow.services.paced:
-            group, now = self.group, self.uow.now
-            digest = f"{crc32(f'{self.request.origin.topic} {text}'.encode()):x}"
-            lately = {each: at for each, at in group.answered_lately.items() if now - at < ANSWER_SERVES_FOR}
-            if digest in lately:
-                return
-            group.answered_lately = dict([*lately.items(), (digest, now)][-MOST_ANSWERS:])
-        self.reply(text, buttons)
+    def inform(self, text: str) -> None:
+        """A reply that is the same whoever asks."""
+        is_for_all = not (self.unseen or self.tap) and self.uow.services.paced
+        if not is_for_all or self.group.answered.is_due(f"{self.request.origin.topic} {text}", self.uow.now):
+            self.reply(text)
 
     def show(self, message: Message, stands_for: Period | None = None) -> None:
         """Turn the tapped message into this one. After a command it is a new message."""

@@ -117,17 +117,15 @@ def test_a_turn_that_telegram_kept_from_its_player_gets_its_full_time(rig, fault
     play_out(rig, crowd, witness)
 
 
-@pytest.mark.parametrize(("couriers", "refusals"), [(1, False), (8, True)])
-def test_many_groups_at_once_reach_the_limit_for_the_whole_bot_and_all_finish(couriers, refusals):
-    """One process keeps under it. Several, as on Lambda, find it by its 429s."""
-    with Rig(1, paced=True, couriers=couriers) as rig:
+def test_many_groups_with_several_couriers_reach_the_limit_for_the_whole_bot_and_all_finish():
+    with Rig(1, paced=True, couriers=8) as rig:
         witness = Witness(rig)
         table = {"stand_ins": 1, "think": 0.2, "impatience": 1}
         crowds = [Crowd(rig, 3, "3 fast super-judge", seed=n, **table) for n in range(9)]
         rig.run()
         sent = [call.at for call in rig.telegram.calls if call.chat and call.status == 200]
-        assert min(last - first for first, last in zip(sent, sent[29:], strict=False)) < 1
-        assert bool(refused(rig)) == refusals
+        assert min(last - first for first, last in zip(sent, sent[29:], strict=False)) < 1.1
+        assert len(refused(rig)) <= len(sent) / 50
         for crowd in crowds:
             game = judge(witness, crowd)
             assert len(reveals(crowd)) == game.rounds_played

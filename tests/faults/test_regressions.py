@@ -13,10 +13,10 @@ from tests.support.party import Party
 def failing(patch, owner, name, error, when):
     real = getattr(owner, name)
 
-    def call(*arguments):
+    def call(*arguments, **options):
         if when(*arguments):
             raise error
-        return real(*arguments)
+        return real(*arguments, **options)
 
     patch.setattr(owner, name, call)
 

@@ -13,6 +13,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 import tests.conftest  # noqa: F401  # Keeps everything on loopback.
+from handlers.games import allowance, budget
+from handlers.storage.allowance import Tier
+from handlers.storage.keys import BotPartition
+from handlers.storage.unit_of_work import transact
 from infra.store.base import Write
 from infra.store.dynamo import DynamoStore
 from tests.formats.schemas import HERE, kinds, released
@@ -100,6 +104,9 @@ def moments(party):
     posted = party.post_inline(admin, party.chat)
     for person in party.people[:3]:
         party.tap(person, "A", posted)
+    with budget.charged_to(world.services, host.id) as metered:
+        metered.store.units = budget.STORED_EVERY
+        transact(metered, lambda uow: allowance.book(uow.allowance.edit(BotPartition()), Tier.TURN, uow.now))
     yield "dilemmas"
     world.wait(world.stored(party.chat).daily.next_at - world.time)
     party.tap(host, "A", party.chat.last)

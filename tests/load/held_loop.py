@@ -1,4 +1,4 @@
-"""An event loop whose clock leaps to the next thing that is due, so that a run takes no waiting and repeats."""
+"""An event loop whose clock leaps to the next thing that is due, so a run never waits, and repeats."""
 
 import asyncio
 import selectors

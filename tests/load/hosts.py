@@ -88,7 +88,9 @@ class Host:
     def take_updates(self):
         for update in self.telegram.take_updates():
             if isinstance(response := self.receive(update), Answer):
-                self.telegram.call("answerCallbackQuery", {"callback_query_id": response.query_id, "text": response.text})
+                self.telegram.call(
+                    "answerCallbackQuery", {"callback_query_id": response.query_id, "text": response.text}
+                )
             elif response:
                 self.telegram.call("sendMessage", {"chat_id": response.chat, "text": response.text})
 
@@ -168,7 +170,7 @@ def _takes(seconds):
 
 
 class Billed(Watched):
-    """DynamoDB's bill. A write of the allowance loses a race if another function's was within two round trips."""
+    """DynamoDB's bill. A write of the allowance loses a race with another's within two round trips."""
 
     def __init__(self, host):
         super().__init__(host)
@@ -198,7 +200,9 @@ class Billed(Watched):
 
     def _race(self):
         this, (at, other) = INVOCATION.get(), self._allowance_written
-        this.lost_a_race = not this.lost_a_race and other is not this and self.host.now() - at < 2 * trips.DYNAMODB
+        this.lost_a_race = (
+            not this.lost_a_race and other is not this and self.host.now() - at < 2 * trips.DYNAMODB
+        )
         if this.lost_a_race:
             raise Conflict
         self._allowance_written = self.host.now(), this
@@ -256,7 +260,9 @@ class Lambda(Host):
     def send_later(self, body, delay):
         _takes(trips.SQS)
         self.used["standard requests"] += 3
-        self.loop.call_later(delay + trips.QUEUE_TO_FUNCTION, self._invoke, "Clock", ring, self.services, body)
+        self.loop.call_later(
+            delay + trips.QUEUE_TO_FUNCTION, self._invoke, "Clock", ring, self.services, body
+        )
 
     def bury(self, body):
         raise AssertionError(f"Buried {json.loads(body)}")

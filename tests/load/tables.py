@@ -1,8 +1,9 @@
-"""Many tables of eight on one host, who each answer 3 to 25 s after their turn arrives, and how long they wait."""
+"""Tables of eight on one host, who answer 3 to 25 s after their turn arrives, and how long they wait."""
 
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 
 from core import moves
 from core.state.options import Options
@@ -11,12 +12,13 @@ from handlers.games import groups, matches, people
 from handlers.games.cards import deal
 from handlers.storage.chats import Group
 from handlers.storage.unit_of_work import transact
+from tests.load.hosts import Watched
 from tests.support.party import NAMES
 
 PLAYERS = 8
 THINKING = 3, 25
 RESTLESS_AFTER = 30
-"""Seconds of waiting for a turn, after which a restless player sends /score, and again."""
+"""Seconds of waiting for a turn, after which a restless player sends /score."""
 
 
 class Tables:
@@ -43,15 +45,18 @@ class Tables:
         return self
 
     def begin(self, chat):
+        """Setting the scene is not billed."""
+
         def seat_and_start(uow):
             group = groups.by_id(uow, chat.id)
-            matches.open_lobby(uow, group, chat.owner.id, self.options, topic=None)
+            if not group.live_game:
+                matches.open_lobby(uow, group, chat.owner.id, self.options, topic=None)
             for friend in chat.members:
                 (person := people.by_id(uow, friend.id)).reachable = True
                 people.seat(uow, group, person, friend.name)
             matches.play(uow, group, moves.Start(chat.owner.id, deal(uow, group, group.game), {}))
 
-        transact(self.host.services, seat_and_start)
+        transact(replace(self.host.services, store=Watched(self.host)), seat_and_start)
 
     def play(self, rounds):
         """Until the slowest table has seen that many reveals. The rest play on meanwhile."""
@@ -79,7 +84,6 @@ class Tables:
     def _ask_for_the_score(self, phase, user):
         if (*phase, user) not in self._sent:
             self.host.telegram.people[user].tell_bot("/score")
-            self.host.later(RESTLESS_AFTER, self._ask_for_the_score, phase, user)
 
     def _arrived(self, message):
         now, chat = self.host.now(), message.chat_id

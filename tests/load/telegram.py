@@ -31,7 +31,11 @@ class Distant:
     def __init__(self, telegram):
         self.round_trip = lambda chat: trips.TELEGRAM
         self.on_sent = lambda message: None
-        self._telegram, self._direct, self._connections = telegram, _Direct(telegram), asyncio.Semaphore(POOL_SIZE)
+        self._telegram, self._direct, self._connections = (
+            telegram,
+            _Direct(telegram),
+            asyncio.Semaphore(POOL_SIZE),
+        )
 
     def __getattr__(self, method):
         async def call(*arguments):

@@ -262,3 +262,32 @@ def test_when_the_allowance_runs_out_no_finished_board_is_left_waiting(make_worl
     world.wait(300)
 
     assert [message for message in party.chat.bot_messages if "Waiting for" in message.text] == [party.board]
+
+
+@pytest.mark.parametrize("hours", [0.1, 5])
+def test_a_deadline_waits_for_a_turn_that_the_courier_has_yet_to_send(world, party, hours):
+    party.start().judge.tap(party.turn(party.judge), "1")
+    world.take_updates()
+    world.time += hours * 3600
+    party.admin.say(party.chat, "/score")
+    world.take_updates()
+    assert (party.step, party.game.round.timed_out) == ("1h", [])
+
+    world.time += 60
+    world.wait(89)
+    assert all(party.turn(picker) for picker in party.pickers)
+    assert party.step == "1h"
+    world.wait(1)
+    assert party.step == "1v"
+
+
+def test_a_game_ends_well_after_many_have_come_played_and_gone(world):
+    party = Party(world, 15).start("3")
+    for number in range(8):
+        party.tap(visitor := party.newcomer(f"Visitor {number}"), "Join")
+        party.say(visitor, "/leave")
+    assert len(party.game.seats) <= 16 + 4
+    assert [seat.id for seat in party.game.seats[:15]] == [
+        seat.id for seat in party.game.seats if seat.present
+    ]
+    assert " wins!" in party.play_to_the_end().text

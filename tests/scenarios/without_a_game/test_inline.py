@@ -137,7 +137,7 @@ def test_a_deleted_one_is_given_up(world, party, couple):
 
 
 def test_a_tap_that_comes_again_after_its_wake_was_lost_is_shown(world, party, couple, monkeypatch):
-    def down(*_):
+    def down(*_, **__):
         raise QueueUnavailable
 
     one, other, chat = couple
