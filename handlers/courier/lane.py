@@ -35,7 +35,7 @@ class LaneState:
 
     def save(self) -> None:
         self.outbox.delete_finished()
-        self.outbox.store_long_merges()
+        self.outbox.backlog.store_long_merges()
         if self.outbox.is_empty:
             self.ledger.cleared, self.ledger.parts, self.ledger.attempts = self.chat.outbox_number, {}, {}
         with suppress(Conflict):  # An earlier try at this write landed after all.

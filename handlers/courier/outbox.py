@@ -1,13 +1,12 @@
 """A lane's outbox, as calls. An entry is deleted only once it is out, so none is lost."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from handlers.courier import temporary
+from handlers.courier.backlog import Backlog
 from handlers.courier.calls import Call, digest_of, part_key
 from handlers.courier.compose import compose, excuse_for
 from handlers.courier.pacing import Pacer, Urgency
@@ -28,8 +27,7 @@ from handlers.storage.queue_messages import Wake
 from handlers.storage.record import Damaged, NewerFormat
 from handlers.storage.unit_of_work import UnitOfWork
 from handlers.views.reveal import reveal_key
-from handlers.views.text import lines, split
-from infra.store.base import MAX_WRITES, Conflict, StoreUnavailable
+from infra.store.base import StoreUnavailable
 from infra.telegram.errors import (
     CannotPost,
     MessageGone,
@@ -46,10 +44,6 @@ log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
 """For an upload, and for anything that Telegram refuses."""
-BACKLOG_FOR_ONE_ASKER = 3
-MERGED_IN_MEMORY = 5
-BACKLOG_FOR_A_CROWD = 6
-"""Of the replies to all who have no seat in a game."""
 
 
 class Outbox:
@@ -63,7 +57,7 @@ class Outbox:
         self.payers: dict[int, int | None] = {}
         """Of the jobs."""
         self._composed: dict[int, list[Message]] = {}
-        self._merged: dict[int, list[int]] = {}
+        self.backlog = Backlog(uow.services, chat.lane, self.messages)
         self._finished: list[int] = []
         self._left_for_a_later_release = False
         self.export_failed = False
@@ -88,7 +82,7 @@ class Outbox:
         self.jobs.pop(number, None)
         self._ledger.parts.pop(number, None)
         self._ledger.attempts.pop(number, None)
-        self._finished += [number, *self._merged.pop(number, ())]
+        self._finished += [number, *self.backlog.merged.pop(number, ())]
 
     def bury(self, number: int) -> None:
         log.exception("Buried outbox entry %d, which cannot be handled", number)
@@ -107,41 +101,12 @@ class Outbox:
             uow.commit()
             del self._finished[0]
 
-    def store_long_merges(self) -> None:
-        """Or every wake would read and merge a crowd's replies again."""
-        for into, merged in self._merged.items():
-            if len(merged) < MERGED_IN_MEMORY:
-                continue
-            uow, lane = UnitOfWork(self._uow.services), self._chat.lane
-            # One has gone if someone whom it names has been forgotten.
-            if len(merged) < MAX_WRITES and all(uow.outbox.get(lane, number) for number in (into, *merged)):
-                uow.outbox.edit(lane, into).item = self.messages[into]
-                for number in merged:
-                    uow.outbox.delete(lane, number)
-                with suppress(Conflict):
-                    uow.commit()
-
     def thin(self, pacer: Pacer, now: float) -> None:
-        """Drop replies that are pointless by now, or part of a flood. Essential ones are merged instead."""
-        paced, seen = self._uow.services.paced, set[object]()
-        by_asker: dict[int | None, list[int]] = defaultdict(list)
-        crowd: list[int] = []
-        for number, item in reversed(list(self.messages.items())):
-            if isinstance(item, GameMessage):
-                continue
-            own, in_crowd = by_asker[item.asker], item.asker is not None and not pacer.is_player(item.asker)
-            own_backlog = paced and len(own) >= BACKLOG_FOR_ONE_ASKER
-            crowd_backlog = paced and in_crowd and len(crowd) >= BACKLOG_FOR_A_CROWD
-            flood = crowd_backlog or (own_backlog and pacer.asker_free_at(item.asker) > now)
-            essential = not isinstance(item, TextMessage) or item.essential
-            queue = own if own_backlog else crowd if crowd_backlog else None
-            if (flood and not essential) or (sameness := self._sameness(number, item)) in seen:
-                self.finish(number)
-                continue
-            seen.add(sameness)
-            if not (queue and self._merge(number, into=queue[-1])):
-                own.append(number)
-                crowd += [number] if in_crowd else []
+        pointless, merged_into = self.backlog.thin(pacer, now)
+        for number in merged_into:
+            self._composed.pop(number, None)
+        for number in pointless:
+            self.finish(number)
 
     def calls(self, messenger: Messenger) -> Iterator[Call]:
         in_group = isinstance(self._chat.destination, GroupChat)
@@ -169,20 +134,6 @@ class Outbox:
     def _has_failed_upload(self, number: int, item: OutboxMessage) -> bool:
         return number in self._ledger.attempts and item.kind in ("chart", "export")
 
-    def _merge(self, number: int, into: int) -> bool:
-        """Both stay stored for now. Returns whether they fit together."""
-        first, second = self.messages[number], self.messages[into]
-        if not (isinstance(first, TextMessage) and isinstance(second, TextMessage)):
-            return False
-        text = lines(first.text, second.text)
-        if not (first.mergeable and second.mergeable) or first.topic != second.topic or len(split(text)) > 1:
-            return False
-        second.text, second.buttons, second.about = text, (), sorted({*first.about, *second.about})
-        self._composed.pop(into, None)
-        self._merged.setdefault(into, []).extend([number, *self._merged.pop(number, ())])
-        del self.messages[number]
-        return True
-
     def _open(self, number: int) -> None:
         if (entry := self._uow.outbox.get(self._chat.lane, number)) is None:
             return
@@ -197,18 +148,6 @@ class Outbox:
         log.error("Left outbox entry %d unsent: %s", number, error)
         self.messages.pop(number, None)
         self._left_for_a_later_release = True
-
-    def _sameness(self, number: int, item: TextMessage | ExportMessage) -> object:
-        """Of waiting messages for which this is equal, the latest is enough."""
-        if isinstance(item, TextMessage) and item.replaces:
-            return item.replaces
-        if not self._uow.services.paced:
-            return number
-        return (
-            (item.text, item.buttons, item.topic, item.reply_to)
-            if isinstance(item, TextMessage)
-            else repr(item)
-        )
 
     async def _send(self, messenger: Messenger, number: int, item: OutboxMessage) -> None:
         if (parts := self._parts(number, item)) is None:

@@ -46,7 +46,7 @@ def crowded(_):
     figures, targets = [], []
     for games, played in zip(sizes, found, strict=False):
         figures.append(
-            f"{games} games: a turn waits {played.turn:.1f} s, a game is ${played.cost_a_tap * A_GAMES_TAPS:.4f}"
+            f"{games} games: turns wait {played.turn:.1f} s; ${played.cost_a_tap * A_GAMES_TAPS:.4f}"
         )
         targets += [
             Target(f"429s a call at {games}", played.refused_a_call, 0.1, "{:.3f}", headline=False),

@@ -70,7 +70,7 @@ def calls_left_once_it_eases(kind, games):
 
 
 def opening_games(kind, groups_asking, every):
-    """Each starts if its lobby opens. Gives the games on at the first refusal, the refusals, and those told."""
+    """Each starts if it can. Gives the games on at the first refusal, the refusals, and those told."""
     with kind() as host:
         tables, on_at_refusals, refused = Tables(host), [], []
 
