@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
+from core.state.game import Game
 from handlers.games import allowance
 from handlers.services import Services
 from handlers.storage.allowance import Tier
@@ -24,8 +25,9 @@ SIDE_TRIES, SIDE_PAUSE = 10, 0.4
 
 
 class Bookings:
-    def __init__(self, services: Services, ledger: Ledger, sleep: Sleep) -> None:
+    def __init__(self, services: Services, ledger: Ledger, sleep: Sleep, game: Game | None = None) -> None:
         self._services, self._ledger, self._sleep = services, ledger, sleep
+        self._game = game if game and game.started else None
         self._put_off: dict[Tier, float] = {}
         """The tiers that found no room, and when they might."""
         self._keep_from(services.now() - LAPSES_AFTER)
@@ -85,17 +87,23 @@ class Bookings:
         held = self._ledger.booked
         missing = [tier for tier in Tier for _ in range(wanted[tier] - len(held.get(tier, ())))]
         if missing and self._services.paced:
-            booked, put_off = transact(self._services, partial(_book, tiers=missing))
+            booked, put_off = transact(self._services, partial(self._book_in, tiers=missing))
+            self._ledger.foreseen_game = self._game.id if self._game else ""
             for tier, moment in booked:
                 held.setdefault(tier, []).append(moment)
             self._put_off = {tier: at for tier, at in self._put_off.items() if tier not in missing} | put_off
 
-
-def _book(uow: UnitOfWork, tiers: list[Tier]) -> tuple[list[tuple[Tier, float]], dict[Tier, float]]:
-    shared, booked, put_off = uow.allowance.edit(BotPartition()), [], {}
-    for tier in tiers:
-        if (moment := allowance.book(shared, tier, uow.now)) is None:
-            put_off[tier] = allowance.next_free(shared, tier, uow.now) - allowance.HORIZONS[tier]
-        else:
-            booked.append((tier, moment))
-    return booked, put_off
+    def _book_in(
+        self, uow: UnitOfWork, tiers: list[Tier]
+    ) -> tuple[list[tuple[Tier, float]], dict[Tier, float]]:
+        shared, booked, put_off = uow.allowance.edit(BotPartition()), [], {}
+        for tier in tiers:
+            if (moment := allowance.book(shared, tier, uow.now)) is None:
+                put_off[tier] = allowance.next_free(shared, tier, uow.now) - allowance.HORIZONS[tier]
+            else:
+                booked.append((tier, moment))
+        if game := self._game:
+            needed = sum(tier in (Tier.TURN, Tier.PHASE) for tier, _ in booked)
+            foreseen = 0 if self._ledger.foreseen_game == game.id else allowance.calls_foreseen(game)
+            allowance.add_to_load(shared, needed + foreseen, uow.now)
+        return booked, put_off

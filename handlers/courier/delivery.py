@@ -50,7 +50,7 @@ class Delivery:
             else ()
         )
         self._pacer = Pacer(ledger, expected, paced=uow.services.paced, players=seated)
-        self._bookings, self._paced = Bookings(uow.services, ledger, sleep), uow.services.paced
+        self._bookings, self._paced = Bookings(uow.services, ledger, sleep, state.game), uow.services.paced
         self._pacer.tidy(uow.now)
         self._home = record.destination
         self._topic = record.topic if isinstance(record, Group) else None

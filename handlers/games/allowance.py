@@ -5,6 +5,8 @@ A turn takes any moment, so turns queue in order. The rest are put off, and so h
 
 from math import ceil, exp, inf
 
+from core.state.game import Game
+from core.state.options import Pace
 from handlers.storage.allowance import Allowance, Tier
 from handlers.storage.keys import BotPartition
 from handlers.storage.unit_of_work import UnitOfWork
@@ -29,6 +31,7 @@ SHARE_BURST = 4
 """Seconds' worth."""
 
 LOAD_MEMORY = 90
+"""Seconds: about a round."""
 FULL_LOAD = 26
 """A hundred games of eight need about 23."""
 FULL_BACKLOG = 15
@@ -39,9 +42,17 @@ def book(allowance: Allowance, tier: Tier, now: float) -> float | None:
     if moment - now > HORIZONS[tier] and not _take_from_share(allowance, tier, now):
         return None
     allowance.booked = sorted([*allowance.booked, ceil(moment * 1000) / 1000])[-CALLS_A_SECOND:]
-    if tier in (Tier.TURN, Tier.PHASE):
-        allowance.load, allowance.load_at = round(_load(allowance, now) + 1 / LOAD_MEMORY, 4), now
     return moment
+
+
+def add_to_load(allowance: Allowance, calls: int, now: float) -> None:
+    if calls:
+        allowance.load, allowance.load_at = round(_load(allowance, now) + calls / LOAD_MEMORY, 4), now
+
+
+def calls_foreseen(game: Game) -> int:
+    """A round's turns. They stand in for a new game, and fade from the load as its real calls come in."""
+    return 2 * len(game.seats) + 2 if game.options.pace in (Pace.FAST, Pace.NORMAL) else 0
 
 
 def next_free(allowance: Allowance, tier: Tier, now: float) -> float:

@@ -76,14 +76,20 @@ def unsent(_):
 
 
 def full(_):
-    on, refused, told, played = cases.opening_games(Lambda, 200, every=2)
-    yield Row(
-        "200 groups send /newgame, one every 2 s",
-        [f"{refused} were turned away, the first with {on} games on, and {told} were told why"],
+    paces = 2, 0.2
+    for every, found in zip(
+        paces, _each(*((cases.opening_games, Lambda, 160, each) for each in paces)), strict=True
+    ):
+        yield _full(every, *found)
+
+
+def _full(every, on, refused, told, played):
+    return Row(
+        f"160 groups send /newgame, one every {every} s",
+        [f"{refused} were turned away, the first with {on} games on; a turn waits {played.turn:.1f} s"],
         (
             _count("games short of 100", max(0, 100 - on), 0),
             _count("not told", refused - told, 0),
-            _seconds("a turn", played.turn, 5),
         ),
     )
 

@@ -49,7 +49,7 @@ def test_once_it_eases_every_chat_is_right(smaller):
 
 def test_a_full_bot_turns_new_games_away_and_says_so(smaller):
     smaller(30)
-    on, refused, told, _ = cases.opening_games(Run, 9, every=30)
+    on, refused, told, _ = cases.opening_games(Run, 7, every=2)
     assert on >= 100 // 30
     assert told == refused > 0
 
