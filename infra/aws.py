@@ -2,10 +2,11 @@
 
 import socket
 import ssl
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import boto3
+import botocore.session
 from botocore.config import Config
 from botocore.httpsession import URLLib3Session
 
@@ -35,20 +36,40 @@ class _Connections(URLLib3Session):
 
 
 @cache
+def _connections() -> _Connections:
+    return _Connections(**_CONNECTION)
+
+
+@cache
+def _core() -> Any:
+    return botocore.session.get_session()
+
+
+@cache
 def _session() -> Any:
-    return boto3.Session()
+    import boto3
+
+    return boto3.Session(botocore_session=_core())
 
 
 @cache
 def client(service: str) -> Any:
-    config = Config(retries={"mode": "standard", "total_max_attempts": ATTEMPTS})
-    made = _session().client(service, config=config)
-    connections = _Connections(**_CONNECTION)
-    made.meta.events.register("before-send", lambda request, **_: connections.send(request))
+    return _made_by(_session().client, service)
+
+
+def early_client(service: str) -> Any:
+    """The same from the library under boto3, for a call that should not wait 25 ms for boto3's import."""
+    return _made_by(_core().create_client, service)
+
+
+def _made_by(make: Callable[..., Any], service: str) -> Any:
+    made = make(service, config=Config(retries={"mode": "standard", "total_max_attempts": ATTEMPTS}))
+    made.meta.events.register("before-send", lambda request, **_: _connections().send(request))
     return made
 
 
 def forget_clients() -> None:
     """The next clients read the environment afresh, as after a cold start."""
-    client.cache_clear()
-    _session.cache_clear()
+    _connections().close()
+    for made in (client, _session, _core, _connections):
+        made.cache_clear()

@@ -101,7 +101,7 @@ def test_a_cold_vote_starts_the_courier_first_and_leaves_its_handler_nothing_to_
 
     _, at_import, in_handler = call("webhook", url_event(voter.tap(ballot, "A").update))
     events = at_import + in_handler
-    assert events.index("connect") < min(map(events.index, ("pydantic", "core")))
+    assert events.index("connect") < min(map(events.index, ("boto3", "pydantic", "core")))
     assert events.count("certificates") == 1
     early, real = aws.receive(LANES)
     assert early["attributes"] == real["attributes"]

@@ -8,15 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any
 
-from handlers.courier.courier import Courier
 from handlers.lambdas import batches, while_starting
 from handlers.lambdas.batches import QueueMessage
 from handlers.lambdas.lanes import Batch, bring_back
 from handlers.services import Services
-from handlers.storage.chats import Group
-from handlers.storage.ledger import Ledger
-from handlers.storage.queue_messages import Wake
-from handlers.storage.unit_of_work import UnitOfWork
 from infra import tls
 from infra.queue.sqs import SqsQueue
 from infra.settings import CourierSettings, is_token
@@ -36,17 +31,27 @@ def handler(event: Mapping[str, Any], context: object) -> dict[str, Any]:
 
 @cache
 def wired() -> "CourierFunction":
+    """The larger imports are in here, so that they fill the waits for Telegram and for the token."""
     settings = CourierSettings.load()
     loop, transport = asyncio.new_event_loop(), Transport(settings.api_url, tls.context())
-    with ThreadPoolExecutor(1) as meanwhile:
-        # Connecting to Telegram takes three round trips, about as long as importing boto3.
+    with ThreadPoolExecutor(2) as meanwhile:
         meanwhile.submit(loop.run_until_complete, transport.connect(FIRST_CALLS))
         from handlers.lambdas import wiring
 
         read_token = partial(wiring.secret, settings.token_secret_arn)
-        services, queue = wiring.start(settings), wiring.queue(settings)
-        function = CourierFunction(services, settings.api_url, read_token, queue, loop, transport)
-        function.prepare()
+        token = meanwhile.submit(read_token)
+        from handlers.lambdas import first_wake
+
+        first_wake.load()
+    services = wiring.start(settings)
+    function = CourierFunction(
+        services, settings.api_url, read_token, wiring.queue(settings), loop, transport
+    )
+    try:
+        function.use_token(token.result())
+        first_wake.connect(services)
+    except Exception as error:
+        log.warning("Left for the first wake to try again: %r", error)
     return function
 
 
@@ -75,15 +80,15 @@ class CourierFunction:
         millis_left = getattr(context, "get_remaining_time_in_millis", lambda: math.inf)
         return batches.report(self._loop.run_until_complete(self._work(batches.messages(event), millis_left)))
 
-    def prepare(self) -> None:
-        """Does now what any first wake would have to. That wake does whatever fails here."""
-        for kind in (Wake, Group, Ledger):
-            kind.model_rebuild()
-        try:
-            self._refresh_token()
-            UnitOfWork(self._services).identity.current()
-        except Exception as error:
-            log.warning("The courier could not get ready for its first wake: %r", error)
+    def use_token(self, token: str) -> None:
+        from handlers.courier.courier import Courier
+
+        if not is_token(token):
+            raise ValueError("The secret must hold just the token, as plain text")
+        self._token_read_at = self._services.now()
+        if token != self._token:
+            self._token, self._telegram = token, TelegramClient(token, self._api_url, self._transport)
+            self._courier = Courier(self._services, self._telegram)
 
     def close(self) -> None:
         self._loop.run_until_complete(self._transport.shutdown())
@@ -94,25 +99,14 @@ class CourierFunction:
         self, messages: list[QueueMessage], millis_left: Callable[[], float]
     ) -> list[QueueMessage]:
         try:
-            self._refresh_token()
+            if self._services.now() - self._token_read_at >= TOKEN_CACHE_SECONDS:
+                self.use_token(self._read_token())
         except Exception:
             log.exception("The token could not be read")
         if self._telegram is None:
             bring_back(self._queue, messages)
             return messages
         return await Batch(self._queue, self._courier.deliver, millis_left).work(messages)
-
-    def _refresh_token(self) -> None:
-        now = self._services.now()
-        if now - self._token_read_at < TOKEN_CACHE_SECONDS:
-            return
-        token = self._read_token()
-        if not is_token(token):
-            raise ValueError("The secret must hold just the token, as plain text")
-        self._token_read_at = now
-        if token != self._token:
-            self._token, self._telegram = token, TelegramClient(token, self._api_url, self._transport)
-            self._courier = Courier(self._services, self._telegram)
 
 
 while_starting(wired)

@@ -24,7 +24,7 @@ def wake_courier(update: dict[str, Any]) -> None:
         return
     try:
         courier_url, side_url = map(os.environ.get, ("POISON_COURIER_QUEUE_URL", "POISON_SIDE_QUEUE_URL"))
-        queue = SqsQueue(aws.client("sqs"), courier_url, side_url=side_url)
+        queue = SqsQueue(aws.early_client("sqs"), courier_url, side_url=side_url)
         queue.send(str(lane), wake_for(lane), side=not isinstance(lane, GroupLane))
     except Exception as error:
         log.warning("The courier got no head start: %r", error)

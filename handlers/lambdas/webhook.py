@@ -13,15 +13,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from handlers.lambdas import head_start
-from handlers.services import Services
 from infra import logs
 from infra.queue.retries import OUTAGES
 from infra.telegram import wire
 from infra.telegram.messages import MAX_ANSWER, DirectReply, InlineAnswer, Response
 from infra.telegram.plain import cut
+
+if TYPE_CHECKING:
+    from handlers.services import Services
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +49,7 @@ def wired() -> "WebhookFunction":
 
 @dataclass(frozen=True)
 class WebhookFunction:
-    services: Services
+    services: "Services"
     secret_sha256: str
 
     def __call__(self, event: Mapping[str, Any], context: object = None) -> dict[str, Any]:

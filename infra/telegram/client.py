@@ -42,7 +42,6 @@ from infra.telegram.messages import (
 )
 from infra.telegram.plain import cut, plain_text
 from infra.telegram.transport import PROMPTLY, READ_TIMEOUT, OwnError, TelegramRefusal, Transport
-from infra.telegram.updates import Member
 
 log = logging.getLogger(__name__)
 
@@ -190,6 +189,8 @@ class TelegramClient:
 
     async def membership(self, chat: int, user: int) -> Membership:
         """Telegram need not answer a bot that is no admin, and they then count as a member."""
+        from infra.telegram.updates import Member  # A turn needs none of those models.
+
         try:
             member = await self._call(self._unparsed("getChatMember", chat_id=chat, user_id=user), chat)
         except (Rejected, CannotPost) as refusal:

@@ -57,6 +57,12 @@ class ColdOurs(Secured, Ours):
         super().deploy(variables)
         self._couriers = [self.courier]
 
+    def go_cold(self):
+        """Pacing is on from here, as it is when deployed. It would only slow the setting of the scene."""
+        super().go_cold()
+        for function in self.functions:
+            function.environment["TELEGRAM_RATE_LIMITS"] = "on"
+
     def settle(self):
         if not self.aws.distant:
             return super().settle()

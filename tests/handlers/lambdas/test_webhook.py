@@ -87,5 +87,5 @@ def test_the_webhook_imports_nothing_that_only_the_others_need():
     code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     heavy = {"PIL", "aiohttp", "asyncio", "httpx", "openpyxl", "sqlite3", "telegram"}
-    assert "boto3" in loaded.split()
+    assert "botocore" in loaded.split()
     assert heavy & set(loaded.split()) == set()
