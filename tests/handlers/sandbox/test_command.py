@@ -38,7 +38,7 @@ def test_it_serves_the_bot_despite_a_proxy_and_leaves_nothing_behind(tmp_path):
                 url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
                 with httpx.stream("GET", f"{url}events", timeout=30) as events:
                     news = (json.loads(line.removeprefix("data: ")) for line in events.iter_lines() if line)
-                    next(each for each in news if "New game" in each["hint"]["text"])
+                    next(each for each in news if "hint" in each and "New game" in each["hint"]["text"])
                     assert len(list(tmp_path.iterdir())) == 1
                     process.send_signal(signal.SIGINT)
                     _, complaints = process.communicate(timeout=30)
