@@ -7,7 +7,7 @@ from core.state.game import HAND, Game, Seat, Status, cards_needed, is_stand_in
 from core.state.round import HandingIn, PlayingA, Voting
 
 MOST_FORMER = 4
-"""Of those who have left and lost their seats, the best this many keep their scores."""
+"""Of those who have left and lost their seats, this many keep their scores. Any with none go first."""
 MOST_KICKED = 100
 
 STAND_IN_NAMES = (
@@ -117,7 +117,9 @@ def _add(game: Game, seat: Seat) -> None:
     if len(former) < MOST_FORMER:
         game.seats.append(seat)
     else:
-        game.seats[game.seats.index(min(former, key=lambda each: (each.score, each.since)))] = seat
+        game.seats[
+            game.seats.index(min(former, key=lambda each: (each.score != 0, each.score, each.since)))
+        ] = seat
 
 
 def _has_a_part(game: Game, seat_id: SeatId) -> bool:

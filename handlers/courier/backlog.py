@@ -36,7 +36,10 @@ class Backlog:
             crowd_has_enough = self._services.paced and is_of_the_crowd and len(crowd) >= MOST_FOR_A_CROWD
             is_a_flood = crowd_has_enough or (has_enough and pacer.asker_free_at(item.asker) > now)
             is_essential = not isinstance(item, TextMessage) or item.essential
-            if (sameness := self._sameness(number, item)) in seen or (is_a_flood and not is_essential):
+            # A player's reply is not left to wait with a later one to the crowd.
+            sameness = self._sameness(number, item, for_the_crowd=bool(is_of_the_crowd))
+            is_served = not seen.isdisjoint({sameness, self._sameness(number, item, for_the_crowd=False)})
+            if is_served or (is_a_flood and not is_essential):
                 pointless.append(number)
                 continue
             seen.add(sameness)
@@ -62,7 +65,7 @@ class Backlog:
                 with suppress(Conflict):
                     uow.commit()
 
-    def _sameness(self, number: int, item: TextMessage | ExportMessage) -> object:
+    def _sameness(self, number: int, item: TextMessage | ExportMessage, *, for_the_crowd: bool) -> object:
         """Of waiting messages for which this is equal, the latest is enough."""
         if isinstance(item, TextMessage) and item.replaces:
             return item.replaces
@@ -70,7 +73,7 @@ class Backlog:
             return number
         if isinstance(item, ExportMessage):
             return item.kind, item.topic
-        return item.text, item.buttons, item.topic, item.reply_to
+        return item.text, item.buttons, item.topic, item.reply_to, for_the_crowd
 
     def _merge(self, number: int, into: int) -> bool:
         """Returns whether they fit together."""

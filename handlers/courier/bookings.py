@@ -77,6 +77,14 @@ class Bookings:
         since = self._ledger.put_off_since
         self._ledger.put_off_since = {tier: since[tier] for tier in since if tier in self._put_off}
 
+    def _new_game(self) -> Game | None:
+        """Not one that closely follows the last, which is still in the load."""
+        last, at = self._ledger.foreseen
+        is_new = (
+            self._game and self._game.id != last and self._services.now() - at > 2 * allowance.LOAD_MEMORY
+        )
+        return self._game if is_new else None
+
     def _keep_from(self, earliest: float) -> None:
         kept = {
             tier: [at for at in moments if at > earliest] for tier, moments in self._ledger.booked.items()
@@ -88,7 +96,8 @@ class Bookings:
         missing = [tier for tier in Tier for _ in range(wanted[tier] - len(held.get(tier, ())))]
         if missing and self._services.paced:
             booked, put_off = transact(self._services, partial(self._book_in, tiers=missing))
-            self._ledger.foreseen_game = self._game.id if self._game else ""
+            if game := self._new_game():
+                self._ledger.foreseen = game.id, self._services.now()
             for tier, moment in booked:
                 held.setdefault(tier, []).append(moment)
             self._put_off = {tier: at for tier, at in self._put_off.items() if tier not in missing} | put_off
@@ -102,8 +111,8 @@ class Bookings:
                 put_off[tier] = allowance.next_free(shared, tier, uow.now) - allowance.HORIZONS[tier]
             else:
                 booked.append((tier, moment))
-        if game := self._game:
+        if self._game:
             needed = sum(tier in (Tier.TURN, Tier.PHASE) for tier, _ in booked)
-            foreseen = 0 if self._ledger.foreseen_game == game.id else allowance.calls_foreseen(game)
+            foreseen = allowance.calls_foreseen(game) if (game := self._new_game()) else 0
             allowance.add_to_load(shared, needed + foreseen, uow.now)
         return booked, put_off

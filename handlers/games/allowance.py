@@ -5,7 +5,7 @@ A turn takes any moment, so turns queue in order. The rest are put off, and so h
 
 from math import ceil, exp, inf
 
-from core.state.game import Game
+from core.state.game import Game, is_stand_in
 from core.state.options import Pace
 from handlers.storage.allowance import Allowance, Tier
 from handlers.storage.keys import BotPartition
@@ -23,7 +23,7 @@ HORIZONS = {
     Tier.COSMETIC: 0,
 }
 """How far ahead each may book, in seconds."""
-KEPT_FROM_COSMETIC = 10
+KEPT_FROM_COSMETIC = 5
 """Calls of each second, so that a table's turns seldom have to wait for edits."""
 SHARES = {Tier.REPLY: 1.5, Tier.SIDE: 1.5}
 """This many a second may queue as turns do, so that a busy bot still answers."""
@@ -52,7 +52,8 @@ def add_to_load(allowance: Allowance, calls: int, now: float) -> None:
 
 def calls_foreseen(game: Game) -> int:
     """A round's turns. They stand in for a new game, and fade from the load as its real calls come in."""
-    return 2 * len(game.seats) + 2 if game.options.pace in (Pace.FAST, Pace.NORMAL) else 0
+    people = sum(not is_stand_in(seat.id) for seat in game.seats)
+    return 2 * people + 2 if game.options.pace in (Pace.FAST, Pace.NORMAL) else 0
 
 
 def next_free(allowance: Allowance, tier: Tier, now: float) -> float:

@@ -1,5 +1,7 @@
 """Making a move in a group's game, and storing all that follows from it. Every move goes through `play`."""
 
+from zlib import crc32
+
 from core import moves
 from core.play import clock, engine
 from core.refusals import Reason, RulesRefusal
@@ -87,7 +89,8 @@ def turns_are_out(ledger: Ledger | None, game: Game) -> bool:
 
 
 def phase_name(game: Game) -> str:
-    return ":".join(map(str, (game.id, *(_step(game) or ()))))
+    """It changes when someone joins a phase, too."""
+    return f"{game.id}:{crc32(repr((_step(game), game.on_turn())).encode()):x}"
 
 
 def close(uow: UnitOfWork, group: Group) -> None:
@@ -105,6 +108,8 @@ def _keep_up(match: Match, before: Game, now: float) -> None:
         for user, language in match.invited.items()
         if game.in_lobby and game.is_present(user) == before.is_present(user)
     }
+    for user in [user for user in match.players if before.seat(user) and not game.seat(user)]:
+        match.players[user] = match.players.pop(user)  # The latest to go come last.
     seatless = [user for user in match.players if game.seat(user) is None]
     for user in seatless[:-MOST_SEATLESS]:
         del match.players[user]

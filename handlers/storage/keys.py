@@ -67,7 +67,7 @@ class VoterPartition:
 
 @dataclass(frozen=True)
 class SenderPartition:
-    """A person's spending, or that of all who write anonymously in one group."""
+    """What one sender has cost. It outlasts /forgetme, which would otherwise renew their budget."""
 
     id: int
 

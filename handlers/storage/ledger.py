@@ -72,8 +72,8 @@ class Ledger(Record):
     booked: dict[Tier, list[float]] = Field(default_factory=dict)
     """The moments in the whole bot's allowance that the lane is waiting for."""
     put_off_since: dict[Tier, float] = Field(default_factory=dict)
-    foreseen_game: str = ""
-    """The game whose calls to come have been added to the whole bot's load."""
+    foreseen: tuple[str, float] = "", 0
+    """The latest game whose calls to come were added to the whole bot's load, and when."""
     turns_out: str | None = ""
     """The latest phase whose turns have all been sent, or refused by Telegram. None if that was not noted."""
     timers: list[float] = Field(default_factory=list)

@@ -226,9 +226,14 @@ class RequestContext(Generic[R_co]):
 
     def inform(self, text: str) -> None:
         """A reply that is the same whoever asks."""
-        is_for_all = not (self.unseen or self.tap) and self.uow.services.paced
-        if not is_for_all or self.group.answered.is_due(f"{self.request.origin.topic} {text}", self.uow.now):
-            self.reply(text)
+        if not (self.unseen or self.tap) and self.uow.services.paced:
+            # The answer to onlookers may be waiting for their share, which a player's need not.
+            is_playing = (game := self.group.live_game) is not None and game.is_present(self.user)
+            if not self.group.answered.is_due(
+                f"{self.request.origin.topic} {is_playing} {text}", self.uow.now
+            ):
+                return
+        self.reply(text, essential=True)
 
     def show(self, message: Message, stands_for: Period | None = None) -> None:
         """Turn the tapped message into this one. After a command it is a new message."""

@@ -13,12 +13,8 @@ AnyRequest = Request | InlineQuery | InlineTap
 
 
 def payer_of(request: AnyRequest) -> int | None:
-    """A keystroke stores nothing. Every anonymous admin has the same id, so those go by their group."""
-    if isinstance(request, InlineQuery):
-        return None
-    if isinstance(request, InlineTap) or not request.sender.anonymous:
-        return request.sender.id
-    return request.origin.chat
+    """A keystroke stores nothing. All anonymous admins have one id, and so one budget."""
+    return None if isinstance(request, InlineQuery) else request.sender.id
 
 
 def must_be_heard(request: AnyRequest) -> bool:
@@ -28,8 +24,8 @@ def must_be_heard(request: AnyRequest) -> bool:
 
 def answer(services: Services, request: AnyRequest, payer: int) -> Answer | DirectReply | None:
     text = words(request.sender.language).plural(
-        "Slow down, please: that was more than I can keep up with. Try again in {count} minute.",
-        "Slow down, please: that was more than I can keep up with. Try again in {count} minutes.",
+        "Slow down, please: you have sent me a lot lately. Try again in {count} minute.",
+        "Slow down, please: you have sent me a lot lately. Try again in {count} minutes.",
         ceil(budget.wait_for(services, payer) / 60),
     )
     if isinstance(request, Tap | InlineTap):

@@ -69,7 +69,8 @@ def _summary(_: Words, view: GameView, reveals: Sequence[Reveal]) -> str:
     rows = standings(_, view).split("\n")
     listed = len(rows) if len(rows) <= SMALL_TABLE else PODIUM
     others = rows[listed:MOST_LISTED] + ["…"] * (len(rows) > MOST_LISTED)
-    given = [_award(_, view, award) for award in awards(reveals)]
+    remembered = {seat.id for seat in view.game.seats}
+    given = [_award(_, view, award) for award in awards(reveals) if remembered.issuperset(award.seats)]
     shown = (OPEN_LINES - listed - LINES_A_QUOTE * bool(others)) // LINES_AN_AWARD
     return paragraphs(
         outcome(_, view),

@@ -6,6 +6,7 @@ from handlers.storage.record import DAY
 from tests.bench.figures import Row, Target
 from tests.load import abuse, cases
 from tests.load.hosts import Lambda, Run
+from tests.load.tables import PROMPTLY
 
 HOSTS = Run, Lambda
 A_GAMES_TAPS = 248
@@ -41,12 +42,14 @@ def hundred(_):
 
 
 def crowded(_):
-    sizes = {500: 1, 200: 2, 50: 3, 1: 15}
+    sizes = {500: 1, 200: 2, 100: 3, 50: 3, 25: 3, 1: 15}
     *found, alone = _each(*((cases.games_at_once, Lambda, games, rounds) for games, rounds in sizes.items()))
     figures, targets = [], []
     for games, played in zip(sizes, found, strict=False):
         figures.append(
-            f"{games} games: turns wait {played.turn:.1f} s; ${played.cost_a_tap * A_GAMES_TAPS:.4f}"
+            f"{games} games: turns wait {played.turn:.1f} s, and reveals {played.reveal:.1f} s; "
+            f"{played.changed_promptly:.0%} of tapped messages change within {PROMPTLY} s; "
+            f"${played.cost_a_tap * A_GAMES_TAPS:.4f} a game"
         )
         targets += [
             Target(f"429s a call at {games}", played.refused_a_call, 0.1, "{:.3f}", headline=False),

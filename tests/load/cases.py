@@ -32,6 +32,8 @@ class Played(NamedTuple):
     cost_a_tap: float
     timed_out_unsent: int
     turns: int
+    changed_promptly: float
+    """The share of tapped messages."""
 
 
 def _played(tables):
@@ -44,6 +46,7 @@ def _played(tables):
         price_of(host.used) / tables.taps if isinstance(host, Lambda) else 0,
         tables.timed_out_unsent,
         len(tables.turn_delays),
+        statistics.mean(tables.changed_promptly),
     )
 
 

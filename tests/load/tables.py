@@ -17,6 +17,7 @@ from tests.support.party import NAMES
 
 PLAYERS = 8
 THINKING = 3, 25
+PROMPTLY = 5
 RESTLESS_AFTER = 30
 """Seconds of waiting for a turn, after which a restless player sends /score."""
 
@@ -26,6 +27,8 @@ class Tables:
         self.host, self.options, self.restless = host, options or Options(target=50), restless
         self.chats, self.rounds, self.taps, self.is_playing = [], Counter(), 0, True
         self.turn_delays, self.reveal_delays, self.timed_out_unsent = [], [], 0
+        self.changed_promptly = []
+        """For each tap, whether its message had changed a moment later."""
         self._dice, self._phases, self._revealed_at, self._sent = random.Random(1), {}, {}, set()
         self._last_awaited = {}
         host.on_commit, host.messenger.on_sent = self._committed, self._arrived
@@ -98,7 +101,11 @@ class Tables:
                 choice = self._dice.choice(message.buttons[: 2 if verb == "v" else 6]).data
                 self.host.later(self._dice.uniform(*THINKING), self._tap, message, choice)
 
+    def _look(self, message, edits):
+        self.changed_promptly.append(message.edits > edits or message.deleted)
+
     def _tap(self, message, data):
         if self.is_playing:
             self.taps += 1
+            self.host.later(PROMPTLY, self._look, message, message.edits)
             self.host.telegram.people[message.chat_id].tap_data(message, data)

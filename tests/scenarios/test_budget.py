@@ -8,6 +8,7 @@ from handlers.games import budget, groups
 from handlers.games.cards import save_own_deck
 from handlers.storage.decks import FULLEST_PAGE, MOST_PAGES, PAGE, own_key, pages, repaged
 from handlers.storage.unit_of_work import transact
+from handlers.updates.parse import DISGUISES
 from tests.bench.counts import spied
 from tests.support.party import Party
 
@@ -57,11 +58,11 @@ def test_their_leaving_is_still_heard(world, party):
     assert not party.game.is_present(party.host.id)
 
 
-def test_one_groups_anonymous_admin_does_not_spend_anothers_budget(world, party):
+def test_writing_anonymously_in_another_group_brings_no_fresh_budget(world, party):
     other = Party(world, party.people, "Others")
-    overspend(world, other.chat.id)
+    overspend(world, DISGUISES[0])
     assert "Slow down" in other.say(party.admin, "/help", disguise="anonymous").text
-    assert "Commands" in party.say(party.admin, "/help", disguise="anonymous").text
+    assert "Commands" in party.say(party.admin, "/help").text
 
 
 def test_removing_a_card_from_a_full_deck_and_putting_it_back_each_write_one_page(world, party):

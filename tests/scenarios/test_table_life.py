@@ -291,3 +291,23 @@ def test_a_game_ends_well_after_many_have_come_played_and_gone(world):
         seat.id for seat in party.game.seats if seat.present
     ]
     assert " wins!" in party.play_to_the_end().text
+
+
+def test_a_deadline_waits_for_the_turn_of_someone_who_joined_the_phase(world, party):
+    party.start().play_until("h")
+    (late := party.newcomer("Zed")).say(party.chat, "/join")
+    world.take_updates()
+    world.time += 100
+    party.admin.say(party.chat, "/score")
+    world.take_updates()
+    assert (party.step, late in party.awaited) == ("1h", True)
+
+
+def test_whoever_is_removed_from_a_lobby_is_told_however_many_have_come_and_gone(party):
+    party.open()
+    for number in range(6):
+        party.tap(visitor := party.newcomer(f"Visitor {number}"), "Join", party.lobby)
+        party.tap(visitor, "Leave", party.lobby)
+    cleo = party.people[2]
+    party.say(party.host, "/kick", reply_to=cleo.say(party.chat, "hello"))
+    assert "you were removed" in cleo.chat.last.text
