@@ -1,7 +1,6 @@
 """AWS clients, each made once for the process."""
 
 import socket
-import ssl
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -28,11 +27,9 @@ _CONNECTION: dict[str, Any] = {
 class _Connections(URLLib3Session):
     """botocore takes no TLS context, and loads the authorities' certificates again for each connection."""
 
-    def _get_ssl_context(self) -> ssl.SSLContext:
-        return tls.context()
-
-    def _setup_ssl_cert(self, *_: object) -> None:
-        """The context has the certificates, and insists on checking the server's."""
+    def _setup_ssl_cert(self, pool: Any, url: str, verify: object) -> None:
+        if pool.scheme == "https":
+            pool.conn_kw["ssl_context"] = tls.context()  # It insists on checking the server's certificate.
 
 
 @cache
