@@ -14,10 +14,10 @@ from handlers.storage.unit_of_work import UnitOfWork, transact
 
 Sleep = Callable[[float], Awaitable[None]]
 
-LONGEST_SLEEP = 2.2
+LONGEST_SLEEP = 2.3
 """Seconds. A later moment is left to a timer, which costs less than a sleeping function."""
-TIMER_AHEAD = 1
-"""A timer's delay is in whole seconds, so it can be this much late."""
+TIMER_AHEAD = 1.15
+"""A timer's delay is in whole seconds, and it passes through two queues, so it can be this much late."""
 LAPSES_AFTER = 60
 """A moment that has been missed is still used. Otherwise a slow queue would keep turns booking again."""
 LONGEST_PUT_OFF = 30
@@ -66,11 +66,6 @@ class Bookings:
             since[tier] = now - min(now - since[tier], LONGEST_PUT_OFF) * 0.8
         if (wait := self._ledger.booked[tier].pop(0) - now) > 0:
             await self._sleep(wait)
-
-    def give_back(self, tier: Tier) -> None:
-        """A turn that Telegram refused as too fast keeps its place, and does not queue again."""
-        if self._services.paced and tier is Tier.TURN:
-            self._ledger.booked.setdefault(tier, []).insert(0, self._services.now() + 1)
 
     def tidy(self) -> None:
         self._keep_from(self._services.now())

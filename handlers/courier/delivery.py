@@ -229,7 +229,6 @@ class Delivery:
         now, in_group = self._now(), isinstance(chat, GroupChat)
         if isinstance(failure, errors.SlowDown):
             state.held_until = now + max(failure.seconds, 1)
-            self._bookings.give_back(call.tier)
             return True
         if isinstance(failure, errors.ChatMissing):
             state.missing_since = state.missing_since or now

@@ -25,12 +25,13 @@ def smaller(monkeypatch):
 
 
 def test_a_fifth_of_a_hundred_games_on_a_fifth_of_the_allowance_wait_little_and_cost_little_more(smaller):
+    """A table's turns take five times as long to go out, so couriers sleep more than at full size."""
     alone = cases.games_at_once(Lambda, 1, 3)
     smaller(5)
     played = cases.games_at_once(Lambda, 20, 1)
     assert max(played.turn, played.reveal) <= 5
     assert played.refused_a_call <= 0.1
-    assert played.cost_a_tap <= 1.5 * alone.cost_a_tap
+    assert played.cost_a_tap <= 1.6 * alone.cost_a_tap
 
 
 @both_hosts
