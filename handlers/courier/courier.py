@@ -13,7 +13,6 @@ from handlers.courier.lane import LaneState
 from handlers.games import budget, failures, matches, sweep, timers
 from handlers.games.dilemmas import clock as dilemmas
 from handlers.games.dilemmas import in_groups
-from handlers.jobs.run import apologise, run_job
 from handlers.services import Services
 from handlers.storage.chats import Group
 from handlers.storage.keys import GroupLane, InlineLane, Lane
@@ -117,6 +116,8 @@ class Courier:
         """In order, and after the turns are out. Returns when to try again, if one has to wait."""
         outbox, attempts = state.outbox, state.ledger.attempts
         for number, job in list(outbox.jobs.items()):
+            from handlers.jobs.run import apologise, run_job  # A turn needs none of this.
+
             try:
                 with budget.charged_to(self._services, outbox.payers[number]) as services:
                     finished = await run_job(services, self._messenger, state.chat, number, job)
