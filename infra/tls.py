@@ -1,5 +1,6 @@
 """The TLS context that every client of a Lambda function shares."""
 
+import os
 import ssl
 from functools import cache
 
@@ -9,4 +10,7 @@ import certifi
 @cache
 def context() -> ssl.SSLContext:
     """Loading the authorities' certificates takes about 25 ms, so it is done once for the process."""
-    return ssl.create_default_context(cafile=certifi.where())
+    shared = ssl.create_default_context(cafile=certifi.where())
+    for file in {os.environ.get(name) for name in ("AWS_CA_BUNDLE", "SSL_CERT_FILE")} - {None, ""}:
+        shared.load_verify_locations(file)  # As botocore and httpx would, each for itself.
+    return shared

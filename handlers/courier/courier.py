@@ -67,7 +67,7 @@ class Courier:
             retries = await self._check_telegram(state) if checked else []
             await delivery.run()
             _note_daily(state, delivery)
-            if state.has_invitations_to_draw():
+            if state.has_links_to_draw():
                 state.uow.wakes.add(state.lane)
             sent_at = self._services.now()
             if delivery.had_no_answer and not checked:

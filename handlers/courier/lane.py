@@ -28,10 +28,14 @@ class LaneState:
             logs.note(group=chat.id, game=chat.game and chat.game.id)
         return cls(uow, chat) if chat else None
 
-    def has_invitations_to_draw(self) -> bool:
-        """They link to the lobby, which has only just been sent."""
+    def has_links_to_draw(self) -> bool:
+        """Invitations link to the lobby, and turns to the group. Their target has only just been sent."""
         invited = isinstance(self.chat, Group) and self.chat.match and self.chat.match.invited
-        return bool(invited) and self._landmark != self.ledger.of(self.chat.destination).landmark
+        turns_had_none = self.game and self.game.round and not self._landmark
+        return (
+            bool(invited or turns_had_none)
+            and self._landmark != self.ledger.of(self.chat.destination).landmark
+        )
 
     def save(self) -> None:
         self.outbox.delete_finished()

@@ -182,3 +182,14 @@ def test_a_command_that_overtook_an_upgrade_is_not_carried_out_when_it_is_repeat
     for update in command, *notices, command:
         world.receive(update)
     assert party.game.is_present(party.host.id)
+
+
+def test_turns_get_their_link_once_an_upgraded_groups_first_reveal_is_out(world):
+    party = Party(world).start().play_until("v")
+    party.chat.upgrade()
+    world.settle()
+    world.telegram.faults.add(Fault("429", retry_after=5), chat=party.chat.id, method="sendMessage")
+    party.vote("A", "A", "B")
+    assert "Back to the group" not in party.turn(party.judge).labels
+    world.wait(5)
+    assert "Back to the group" in party.turn(party.judge).labels
