@@ -7,6 +7,7 @@ from core.play import engine
 from core.refusals import RulesRefusal
 from core.state.game import Ending
 from core.visibility import public_game
+from handlers.courier.outbox import ATTEMPTS
 from handlers.games.cards import own_deck
 from handlers.storage.keys import PersonLane
 from handlers.views.names import Names
@@ -24,7 +25,12 @@ def judge(witness, crowd):
     rig, expect = witness.rig, witness.expect
     group = rig.stored(crowd.chat)
     finished = rig.uow().finished_games.get(group.lane, crowd.game_id)
-    expect(not rig.errors, "An error was logged", *rig.errors[:1])
+    # Giving up on the chart is rightly logged, if Telegram did fail it that often.
+    chart_failed = (
+        sum(call.method == "sendPhoto" and call.status != 200 for call in rig.telegram.calls) >= ATTEMPTS
+    )
+    errors = [error for error in rig.errors if not (chart_failed and "at a chart message failed" in error)]
+    expect(not errors, "An error was logged", *errors[:1])
     expect(not rig.dead_letters, "A message was buried", rig.dead_letters)
     ended = finished and finished.game.ending is Ending.WON
     expect(ended, "The game did not reach a winner", crowd.chat.transcript(4))
