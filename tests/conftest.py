@@ -49,7 +49,7 @@ sys.addaudithook(refuse_other_addresses)
 
 @pytest.fixture(scope="session", autouse=True)
 def no_certificates():
-    """Each client would take 30 ms to load them. The tests of TLS use `infra.tls`, which this leaves alone."""
+    """Each client would take 30 ms to load them. The tests of TLS use `infra.tls` instead."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("httpx.create_ssl_context", lambda **_: ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
         yield

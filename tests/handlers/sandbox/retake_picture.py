@@ -50,7 +50,7 @@ async def take_picture(seed):
         await expect(visitor.group.locator(".next")).to_contain_text("Next round")
         await expect(visitor.page.locator(".toast:visible")).to_have_count(0)
         await visitor.page.get_by_label("Show Ana’s phone").click()
-        await visitor.page.locator(".group-tab").click()
+        await visitor.page.get_by_text("Group chat", exact=True).first.click()
         await visitor.page.mouse.move(0, 0)
         return await visitor.page.screenshot(animations="disabled")
 
