@@ -10,7 +10,7 @@ import pytest
 
 NOWHERE = "http://127.0.0.1:9"
 
-for name in [name for name in os.environ if name.startswith(("AWS_", "TELEGRAM_", "POISON_"))]:
+for name in [name for name in os.environ if name.startswith(("AWS_", "TELEGRAM_", "POISON_", "SSL_"))]:
     del os.environ[name]
 os.environ.update(
     AWS_ACCESS_KEY_ID="testing",
