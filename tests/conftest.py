@@ -10,7 +10,7 @@ import pytest
 
 NOWHERE = "http://127.0.0.1:9"
 
-for name in [name for name in os.environ if name.startswith(("AWS_", "TELEGRAM_", "POISON_", "SSL_"))]:
+for name in [name for name in os.environ if name.startswith(("AWS_", "TELEGRAM_", "POISON_"))]:
     del os.environ[name]
 os.environ.update(
     AWS_ACCESS_KEY_ID="testing",
@@ -52,6 +52,8 @@ def no_certificates():
     """Each client would take 30 ms to load them. The tests of TLS use `infra.tls` instead."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("httpx.create_ssl_context", lambda **_: ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+        # Not on import: the rehearsal and the bench import this file, and may need it to install packages.
+        patch.delenv("SSL_CERT_FILE", raising=False)
         yield
 
 
