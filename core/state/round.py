@@ -10,6 +10,7 @@ TOP_OF_DECK: CardId = 0
 """Stands in the judge's picks for a card that is not drawn yet."""
 
 Side = Literal["A", "B"]
+SIDES: tuple[Side, Side] = "A", "B"
 
 
 class Candidate(Model):

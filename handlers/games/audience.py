@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from core.state.game import Game
-from core.state.round import Side
+from core.state.round import SIDES, Side
 from handlers.storage.chats import Group
 from handlers.storage.crowd import CrowdVote
 from handlers.storage.keys import PollPartition
@@ -23,10 +23,14 @@ def count(uow: UnitOfWork, group: Group, game_id: str, ledger: Ledger, number: i
     """The votes for A and for B in a round that is over."""
     poll, counts = _poll(group, game_id, number), ledger.audiences
     if poll.name not in counts:
-        count_of = uow.crowd_votes.count
-        counts[poll.name] = count_of(CrowdVote(side="A"), poll), count_of(CrowdVote(side="B"), poll)
+        votes = nameless_votes(uow, poll)
+        counts[poll.name] = votes["A"], votes["B"]
         ledger.audiences = dict(list(counts.items())[-COUNTS_KEPT:])
     return counts[poll.name]
+
+
+def nameless_votes(uow: UnitOfWork, poll: PollPartition) -> dict[Side, int]:
+    return {side: uow.crowd_votes.count(CrowdVote(side=side), poll) for side in SIDES}
 
 
 def _poll(group: Group, game_id: str, number: int) -> PollPartition:

@@ -79,9 +79,8 @@ def charged_to(services: Services, sender: int | None) -> Iterator[Services]:
     count = _count(services, sender)
     count.unstored += store.units + A_WAKE * queue.wakes + A_SECOND * min(services.now() - began, 60)
     if count.unstored >= STORED_EVERY:
-        with suppress(
-            StoreUnavailable, Unreadable
-        ):  # Their request has been done, and the next one tries again.
+        # Their request has been done, and the next one tries again.
+        with suppress(StoreUnavailable, Unreadable):
             _store(services, sender, count)
 
 

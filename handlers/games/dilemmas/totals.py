@@ -1,6 +1,6 @@
 """How the whole bot has answered each ready-made pair. A person counts where they first met it."""
 
-from core.state.round import Side
+from core.state.round import SIDES, Side
 from handlers.storage.keys import BotPartition, VoterPartition
 from handlers.storage.unit_of_work import UnitOfWork
 
@@ -26,4 +26,4 @@ def move(uow: UnitOfWork, user: int, pair: int, was: Side, now: Side) -> None:
 
 def of(uow: UnitOfWork, pair: int) -> dict[Side, int]:
     parts = uow.pair_counts.all_readable(BotPartition(), pair)
-    return {side: sum(part.votes.get(side, 0) for part in parts) for side in ("A", "B")}
+    return {side: sum(part.votes.get(side, 0) for part in parts) for side in SIDES}

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from core.state.round import Side
+from core.state.round import SIDES, Side
+from handlers.games.audience import nameless_votes
 from handlers.games.dilemmas import totals
 from handlers.storage.crowd import CrowdVote, VotedIn
 from handlers.storage.keys import Lane, PollPartition, VoterPartition
@@ -11,7 +12,6 @@ from handlers.storage.record import DAY
 from handlers.storage.requests import Sender
 from handlers.storage.unit_of_work import UnitOfWork
 
-SIDES: tuple[Side, Side] = "A", "B"
 MOST_NAMED = 20
 COUNT_EVERY = 10
 IN_FLIGHT = 2
@@ -98,7 +98,7 @@ def _is_hidden_inline(poll: Poll) -> bool:
 
 def _result(uow: UnitOfWork, partition: PollPartition, *, named: bool) -> Result:
     if not named:
-        return Result(votes={side: uow.crowd_votes.count(CrowdVote(side=side), partition) for side in SIDES})
+        return Result(votes=nameless_votes(uow, partition))
     votes = sorted(uow.crowd_votes.all_readable(partition), key=lambda vote: vote.at)
     names = {side: [vote.name for vote in votes if vote.side == side] for side in SIDES}
     return Result(

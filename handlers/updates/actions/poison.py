@@ -1,7 +1,7 @@
 """/poison in a group: one dilemma for anyone to answer. The daily one's votes come here too."""
 
 from core.refusals import Reason, RulesRefusal
-from core.state.round import Side
+from core.state.round import SIDES, Side
 from handlers.games.dilemmas import choosing, in_groups, votes
 from handlers.storage.polls import Dilemma, Poll
 from handlers.updates.actions.own_dilemma import read_dilemma
@@ -74,7 +74,7 @@ def reveal(context: TapContext) -> None:
 
 
 def side_named(name: str) -> Side:
-    for side in votes.SIDES:
+    for side in SIDES:
         if side == name:
             return side
     raise RulesRefusal(Reason.UNKNOWN_BUTTON)
@@ -100,9 +100,8 @@ def _open(context: AnyContext, dilemma: Dilemma | None) -> None:
     )
     poll.asker = None if request.sender.anonymous else context.user
     poll.closes_at = uow.now + in_groups.UNANSWERED_AFTER
-    if (
-        context.tap
-    ):  # Its buttons arrive under the finger, where the second half of a double tap would hit them.
+    if context.tap:
+        # Its buttons arrive under the finger, where the second half of a double tap would hit them.
         poll.not_before = uow.now + uow.services.reaction_time
 
 
